@@ -1,0 +1,67 @@
+"""Write gbsg2.csv, pbc.csv and pbc_followed.csv. Needs Rscript, with the survival package."""
+
+import io
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from lifelines.datasets import load_gbsg2
+
+HERE = Path(__file__).parent
+
+
+def gbsg2() -> pd.DataFrame:
+    source = load_gbsg2()
+    table = pd.DataFrame(
+        {
+            "days": source["time"],
+            "event": source["cens"],
+            "hormone_therapy": source["horTh"],
+            "age": source["age"],
+            "menopause": source["menostat"],
+            "size_mm": source["tsize"],
+            "grade": source["tgrade"].map({"I": 1, "II": 2, "III": 3}),
+            "nodes": source["pnodes"],
+            "progesterone": source["progrec"],
+            "oestrogen": source["estrec"],
+        }
+    )
+    node_stage = 1 + (table["nodes"] > 0).astype(int) + (table["nodes"] > 3)
+    return table.assign(npi=(0.02 * table["size_mm"] + table["grade"] + node_stage).round(2))
+
+
+def pbc() -> pd.DataFrame:
+    script = "write.csv(survival::pbc, row.names = FALSE)"
+    source = pd.read_csv(io.BytesIO(subprocess.check_output(["Rscript", "-e", script])))
+    score = (
+        0.871 * np.log(source["bili"])
+        - 2.53 * np.log(source["albumin"])
+        + 0.039 * source["age"]
+        + 2.38 * np.log(source["protime"])
+        + 0.859 * source["edema"]
+    )
+    return pd.DataFrame(
+        {
+            "id": source["id"],
+            "days": source["time"],
+            "died": (source["status"] == 2).astype(int),
+            "outcome": source["status"].map({0: "censored", 1: "transplant", 2: "death"}),
+            "age": source["age"].round(4),
+            "sex": source["sex"],
+            "bilirubin": source["bili"],
+            "albumin": source["albumin"],
+            "protime": source["protime"],
+            "edema": source["edema"],
+            "ascites": source["ascites"].astype("Int64"),
+            "stage": source["stage"].astype("Int64"),
+            "mayo_score": score.round(4),
+        }
+    )
+
+
+if __name__ == "__main__":
+    patients = pbc()
+    tables = {"gbsg2": gbsg2(), "pbc": patients[:312], "pbc_followed": patients[312:]}
+    for name, table in tables.items():
+        table.to_csv(HERE / f"{name}.csv", index=False, lineterminator="\n")
