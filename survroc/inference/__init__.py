@@ -1,0 +1,1 @@
+"""Inference: uncertainty and cutoffs, from arrays."""

@@ -1,0 +1,13 @@
+"""Cross-validation folds."""
+
+import numpy as np
+
+from survroc.arrays import Ints
+
+
+def stratified_folds(strata: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
+    """Shuffle each stratum and deal it round the folds; return each subject's fold."""
+    shuffled = rng.permutation(len(strata))
+    fold = np.empty(len(strata), dtype=np.intp)
+    fold[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % n_folds
+    return fold
