@@ -1,0 +1,1 @@
+"""Input: from files and columns to checked arrays."""
