@@ -1,0 +1,5 @@
+"""``python -m survroc``."""
+
+from survroc.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Analyses: the public functions and their results."""

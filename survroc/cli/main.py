@@ -1,0 +1,82 @@
+"""The `survroc` command: its subcommands, and how warnings and errors reach the user."""
+
+import re
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from survroc import __version__
+from survroc.cli.binary import binary
+from survroc.cli.roc import roc
+from survroc.cli.screen import screen
+
+
+class _Commands(click.Group):
+    """Gives each warning one line, and an error one line and the exit status 2."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        def say(kind: str, message: object) -> None:
+            command = self.commands[ctx.invoked_subcommand or "roc"]
+            click.echo(f"{kind}: {_respell(str(message), command)}", err=True)
+
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say("Warning", message)
+            try:
+                return super().invoke(ctx)
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                say(
+                    "Error",
+                    f"{error.filename or 'A file'}: {error.strerror or error}. Check the path.",
+                )
+            except MemoryError:
+                say("Error", "There is not enough memory. Keep only the columns that you need.")
+            except ValueError as error:
+                say("Error", error)
+        ctx.exit(2)
+
+
+def _respell(message: str, command: click.Command) -> str:
+    """Turn each `name=value` of a library message into the command's option."""
+    known = {
+        option
+        for parameter in command.params
+        for option in parameter.opts + parameter.secondary_opts
+    }
+
+    def option(match: re.Match[str]) -> str:
+        name, value = {"rule": "cutoff"}.get(match[1], match[1]).replace("_", "-"), match[2]
+        if f"--{name}" not in known:
+            return match[0]
+        if value in (None, "True"):
+            return f"--{name}"
+        return f"--{name} " + re.sub(r"^'([\w.-]+)'$", r"\1", value)
+
+    return " ".join(re.sub(r"`(\w+)(?:=([^`]+))?`", option, message).splitlines())
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="survroc")
+def cli() -> None:
+    """ROC analysis of censored survival data.
+
+    \b
+    Example:
+      survroc roc risk.txt --time futime --event fustat --score riskScore \\
+          --time-unit days -o roc.pdf
+    """
+
+
+cli.add_command(roc)
+cli.add_command(binary)
+cli.add_command(screen)
+
+
+def main() -> None:
+    """Run the command, writing UTF-8 whatever the locale."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    cli(prog_name="survroc")

@@ -1,0 +1,1 @@
+"""Plotting: finished curves and tables, drawn. Importing these modules imports matplotlib."""

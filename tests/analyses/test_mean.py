@@ -1,0 +1,83 @@
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import GroupKFold, KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import ExtraTreeClassifier
+
+import survroc as sr
+from tests.definitions import close
+
+
+def test_by_hand():
+    mean = sr.mean_roc([([0, 0, 1], [0, 1, 1]), ([1, 0], [1, 0])])
+    assert (mean.fpr[0], mean.tpr[0], mean.fpr[-1], mean.tpr[-1]) == (0, 0, 1, 1)
+    close(mean.tpr[1:], (1 + mean.fpr[1:]) / 2)
+    close(mean.tpr_sd[1:], (1 - mean.fpr[1:]) / 2**0.5)
+    close([mean.auc, mean.auc_sd, *mean.fold_aucs], [0.75, 0.125**0.5, 1, 0.5])
+    ax = mean.plot(folds=True)
+    assert ax.get_legend().get_texts()[0].get_text() == "Mean ROC (AUC = 0.75 ± 0.35)"
+    assert len(ax.lines) == 4
+    assert np.ptp(ax.collections[0].get_paths()[0].vertices[:, 1]) == 1
+
+
+def test_a_curve_that_steps_back_is_read_where_it_first_passes_each_rate():
+    curve = ([0, 0.5, 0.3, 0.5, 1], [0, 0.5, 0.7, 0.9, 1])
+    mean = sr.mean_roc([curve, curve])
+    close(np.interp([0.4, 0.75], mean.fpr, mean.tpr), [0.4, 0.95])
+
+
+def test_time_dependent_curves_keep_their_own_aucs(pbc):
+    roc = sr.survival_roc("days", "died", "age", data=pbc, time_unit="days")
+    close(sr.mean_roc(roc.curve(year) for year in roc.auc.index).fold_aucs, roc.auc)
+    for curves, message in [([roc.curve(1)], "at least two"), ([roc, roc], "SurvivalROC")]:
+        with pytest.raises(ValueError, match=message):
+            sr.mean_roc(curves)
+
+
+@pytest.mark.parametrize(
+    "model", [make_pipeline(StandardScaler(), LogisticRegression()), RidgeClassifier()]
+)
+@pytest.mark.parametrize("positive", ["case", "well"])
+def test_folds_equal_scikit_learns_for_either_positive_class(simulated, model, positive):
+    X, y, groups = (
+        simulated[["g1", "g2"]],
+        simulated["event"].map({1: "case", 0: "well"}),
+        np.arange(120) // 3,
+    )
+    mean = sr.cross_validated_roc(
+        model,
+        X,
+        y.sample(frac=1, random_state=0),
+        cv=GroupKFold(4),
+        groups=groups,
+        positive=positive,
+    )
+    close(
+        mean.fold_aucs,
+        cross_val_score(model, X, y, cv=GroupKFold(4), groups=groups, scoring="roc_auc"),
+    )
+    assert not hasattr(model, "classes_")
+
+
+def test_default_folds_are_shuffled_stratified_and_repeatable(simulated):
+    data = simulated.sort_values("event")
+    X, y = data[["g1", "g2"]].to_numpy(), data["event"]
+
+    def aucs(**options):
+        return sr.cross_validated_roc(ExtraTreeClassifier(), X, y, **options).fold_aucs.tolist()
+
+    assert aucs() == aucs() != aucs(rng=1)
+    assert len(aucs(cv=3, groups=pd.Series(np.arange(120) % 30))) == 3
+    with pytest.raises(ValueError, match="Fold 1 has only one class"):
+        aucs(cv=KFold(5))
+
+
+def test_without_scikit_learn(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    with pytest.raises(ImportError, match=r"\[sklearn\]"):
+        sr.cross_validated_roc(None, [[1]], [1])

@@ -1,0 +1,112 @@
+"""Every figure is fit to print."""
+
+from itertools import combinations
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.text import Text
+from PIL import Image
+
+import survroc as sr
+from survroc.plotting import style
+from tests.definitions import quiet_roc
+
+GENES = [f"g{number}" for number in range(1, 13)]
+LONG = "A long name for a score that someone typed into a spreadsheet in full"
+
+
+def roc(data, score="score", **options):
+    return quiet_roc("time", "event", score, data=data, **{"times": [6, 12, 18, 24, 30], **options})
+
+
+def signature(data, **options):
+    return sr.fit_signature("time", "event", GENES, data=data, screen_p=None, **options)
+
+
+FIGURES = {
+    "plain": lambda d, w: roc(d).plot(width=w),
+    "all hidden": lambda d, w: roc(d, "g5").plot(width=w, title=LONG),
+    "crowded": lambda d, w: roc(d, method="ipcw").plot(
+        width=w, ci=True, cutoff="youden", min_auc=None
+    ),
+    "below chance": lambda d, w: roc(d, "g2").plot(width=w, min_auc=None),
+    "long names": lambda d, w: roc(d, {LONG: d["g1"], "b": d["g3"]}, times=12).plot(width=w),
+    "panels": lambda d, w: roc(d, ["score", "g1"]).plot(width=w, title="Scores"),
+    "auc": lambda d, w: roc(d, ["score", "g2"], method="ipcw").plot_auc(width=w),
+    "binary": lambda d, w: sr.binary_roc("event", "score", data=d).plot(width=w, ci=True),
+    "path": lambda d, w: signature(d).plot_path(width=w),
+    "cv": lambda d, w: signature(d).plot_cv(width=w),
+    "forest": lambda d, w: signature(d, refit=True).plot_hazard_ratios(width=w),
+    "groups": lambda d, w: sr.risk_groups("time", "event", "score", data=d).plot(
+        width=w, title="Training"
+    ),
+    "scores": lambda d, w: sr.risk_groups("time", "event", "score", data=d).plot_scores(
+        GENES, width=w, title="Training"
+    ),
+    "validation": lambda d, w: sr.validate_signature(
+        "time", "event", GENES, data=d, times=[12, 24], n_repeats=1
+    ).plot(width=w),
+}
+
+
+def drawn_texts(figure, monkeypatch):
+    boxes, draw = {}, Text.draw
+
+    def record(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text():
+            boxes[text] = Text.get_window_extent(text, renderer).frozen()
+
+    monkeypatch.setattr(Text, "draw", record)
+    figure.canvas.draw()
+    return boxes
+
+
+@pytest.mark.parametrize("width", [3.5, 7])
+@pytest.mark.parametrize("name", FIGURES)
+def test_nothing_is_clipped_or_overlaps_and_no_style_leaks(simulated, monkeypatch, name, width):
+    before = dict(mpl.rcParams)
+    figure = np.ravel(FIGURES[name](simulated, width))[0].figure
+    boxes = drawn_texts(figure, monkeypatch)
+    assert figure.get_figwidth() == width
+    outside = [
+        text
+        for text, box in boxes.items()
+        if not all(figure.bbox.contains(*corner) for corner in box.corners())
+    ]
+    assert outside == []
+    assert [
+        pair
+        for pair in combinations(boxes, 2)
+        if boxes[pair[0]].padded(-0.5).overlaps(boxes[pair[1]])
+    ] == []
+    assert min(text.get_fontsize() for text in boxes) >= 5 or name == "panels"
+    assert dict(mpl.rcParams) == before
+
+
+@pytest.mark.parametrize("save", [sr.save_figure, lambda ax, path: ax.figure.savefig(path)])
+def test_formats(simulated, tmp_path, save):
+    names = ["_hidden", r"$5 to $6 \frac", "<a&b>"]
+    ax = roc(simulated, dict.fromkeys(names, simulated["score"]), times=12).plot(title="$x^$")
+    for extension in ("png", "tiff", "svg", "pdf"):
+        save(ax, tmp_path / f"roc.{extension}")
+    for extension in ("png", "tiff"):
+        with Image.open(tmp_path / f"roc.{extension}") as image:
+            assert (image.width, round(float(image.info["dpi"][0]))) == (1050, 300)
+    svg = (tmp_path / "roc.svg").read_text("utf-8")
+    assert all(
+        f">{text}" in svg for text in [*names[:2], "&lt;a&amp;b&gt;", "$x^$", "False positive rate"]
+    )
+    pdf = (tmp_path / "roc.pdf").read_bytes()
+    assert b"/FontFile2" in pdf
+    assert b"/Type3" not in pdf
+
+
+def test_chinese_text_gets_an_installed_font_or_a_warning(monkeypatch):
+    monkeypatch.setattr(style, "_cjk_fonts", lambda: ["SimHei"])
+    assert style.as_typed(pyplot.gca().set_title("风险评分")).get_fontfamily()[-1] == "SimHei"
+    monkeypatch.setattr(style, "_cjk_fonts", list)
+    with pytest.warns(sr.SurvrocWarning, match="No Chinese font"):
+        style.as_typed(pyplot.gca().set_title("风险评分"))
