@@ -9,6 +9,7 @@ Result = TypeVar("Result")
 
 _VALUES = 64_000  # in one batch of score or count vectors
 _QUIET_SECONDS = 2
+_ROOM = 2**24
 
 
 def batch_size(n: int) -> int:
@@ -27,9 +28,17 @@ def run_batches(
     from joblib import Parallel, delayed
     from tqdm import tqdm
 
-    results = Parallel(n_jobs, return_as="generator")(delayed(work)(*batch) for batch in batches)
+    calls = (delayed(_run)(work, batch) for batch in batches)
+    results = Parallel(n_jobs, return_as="generator")(calls)
     bar = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left"
     return list(tqdm(results, title, total, leave=False, delay=_QUIET_SECONDS, bar_format=bar))
+
+
+def _run(work: Callable[..., Result], batch: tuple[Any, ...]) -> Result:
+    # glibc hands freed memory back to the system, to fault it in again for the next batch, unless
+    # it has seen a larger block come and go. This one is never touched; it can halve the time.
+    np.empty(_ROOM, dtype=np.uint8)
+    return work(*batch)
 
 
 def in_batches(

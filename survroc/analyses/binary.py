@@ -121,7 +121,7 @@ class BinaryROC(Tabular):
         """Return the fields of `confusion` at every threshold."""
         levels, thresholds = self._classes.levels, self.thresholds
         shown = [levels.label(each) for each in thresholds] if levels.names else thresholds
-        return pd.DataFrame({"threshold": shown, **confusion_measures(self._counts)})
+        return pd.DataFrame({"threshold": shown, **confusion_measures(self._counts)}, copy=False)
 
     def best_cutoff(self, rule: str = "youden", *, at_least: float | None = None) -> Confusion:
         """Return the `confusion` at the best threshold; rules are as in `SurvivalROC`."""

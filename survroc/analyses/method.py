@@ -6,6 +6,8 @@ from typing import Any
 from survroc.estimators import ESTIMATORS, Estimator
 from survroc.messages import listing
 
+_SETTINGS = {"entry": ", delayed entry", "competing": ", competing risks"}
+
 
 @dataclass(frozen=True)
 class Method:
@@ -13,6 +15,7 @@ class Method:
 
     name: str
     estimator: Estimator
+    setting: str
 
     @property
     def label(self) -> str:
@@ -22,7 +25,7 @@ class Method:
     @property
     def title(self) -> str:
         """For figures: "IPCW estimator (Aalen censoring)"."""
-        return f"{self.estimator.title} estimator{self._variant}"
+        return f"{self.estimator.title} estimator{self._variant}{self.setting}"
 
     @property
     def _variant(self) -> str:
@@ -44,7 +47,8 @@ def choose_method(name: str, **options: Any) -> Method:
     if "controls" in given and "competing" not in given:
         raise ValueError("`controls` applies only to competing risks: name them with `competing`.")
     kind = ESTIMATORS[name]
-    return Method(name, kind(**{key: given[key] for key in given if key not in kind.accepts}))
+    estimator = kind(**{key: given[key] for key in given if key not in kind.accepts})
+    return Method(name, estimator, "".join(_SETTINGS[key] for key in kind.accepts if key in given))
 
 
 def _options(kind: type[Estimator]) -> list[str]:

@@ -88,30 +88,36 @@ def _direct_product(reach: Ints, limits: Ints) -> Floats:
     (batch, n), boundaries = reach.shape, int(limits[-1])
     steps = min(n + 1, max(6, batch * n * max(boundaries, 30) // _CACHED_COUNTS))
     blocks = n // steps + 1
-    narrow = np.int16 if n < 2**15 else np.int32
-    padded = np.zeros((batch, blocks * steps), dtype=narrow)
-    padded[:, 1 : n + 1] = reach
-    padded = padded.reshape(batch * blocks, steps)
-
-    bins = padded + np.arange(batch * blocks)[:, None] * (boundaries + 1)
-    arrivals = np.bincount(bins.ravel(), minlength=batch * blocks * (boundaries + 1))
-    gained = arrivals.reshape(batch, blocks, -1)[:, :, :0:-1].cumsum(axis=2)[:, :, ::-1]
-    before = gained.cumsum(axis=1) - gained + 1
-    at_risk = before.reshape(batch * blocks, boundaries).astype(narrow).T.copy()
+    newcomers: Ints = np.zeros((batch, blocks * steps), dtype=np.int16 if n < 2**15 else np.int32)
+    newcomers[:, 1 : n + 1] = reach
+    at_risk = _counts_before(newcomers.reshape(batch, blocks, steps), boundaries)
 
     # Stretches end at the horizons, and before a product of counts could overflow.
     longest = 2 * int(1000 / np.log2(n + 2))
     edges = sorted({*range(0, boundaries + 1, longest), *limits.tolist()})
     stretches = [at_risk[a:b].reshape(-1, 2, batch * blocks) for a, b in pairwise(edges)]
     products = np.ones((len(edges), 2, batch * blocks))
-    survival = np.ones((len(edges), steps, batch * blocks))
-    index: Ints = np.arange(boundaries, dtype=narrow)[:, None]
-    for step, newcomer in enumerate(padded.T.copy()):
-        at_risk += newcomer > index
+    survival = np.empty((len(edges), steps, batch * blocks))
+    index = np.arange(boundaries).astype(newcomers.dtype)[:, None]
+    for step, newcomer in enumerate(newcomers.reshape(-1, steps).T.copy()):
+        at_risk += np.greater(newcomer, index)
         for stretch, product in zip(stretches, products[1:], strict=True):
             np.multiply.reduce(stretch, axis=0, dtype=float, out=product)
         np.divide(products[:, 1], products[:, 0], out=survival[:, step])
     for earlier, later in pairwise(survival):
         later *= earlier
-    survival = survival[np.searchsorted(edges, limits)].reshape(-1, steps, batch, blocks)
-    return survival.transpose(2, 0, 3, 1).reshape(batch, len(limits), -1)[:, :, : n + 1].copy()
+    by_cutoff = [survival[edges.index(limit)].T.reshape(batch, -1)[:, : n + 1] for limit in limits]
+    return np.stack(by_cutoff, axis=1)
+
+
+def _counts_before(reach: Ints, boundaries: int) -> Ints:
+    """Return the counts, from 1, at the start of each of the (batch, blocks, steps) blocks."""
+    batch, blocks, _ = reach.shape
+    # Each subject is tallied in the next block, with the boundaries running backwards.
+    ends = np.arange(1, batch * blocks + 1).reshape(batch, blocks, 1) * (boundaries + 1) - 1
+    bins = ends[:, 1:] - reach[:, :-1]
+    counts = np.bincount(bins.ravel(), minlength=ends.size * (boundaries + 1))
+    counts = counts.reshape(batch, blocks, -1)
+    counts[:, 0, 0] = 1
+    np.cumsum(np.cumsum(counts, axis=2, out=counts), axis=1, out=counts)
+    return counts.reshape(batch * blocks, -1).astype(reach.dtype)[:, -2::-1].T.copy()

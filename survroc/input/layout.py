@@ -56,7 +56,8 @@ def find_layout(text: bytes, sep: str | None, header: int | None) -> Layout:
     skip = 0 if header is None else header - 1
     if sep is None:
         declared = re.match(rb'"?sep=(.)"?\s', text)  # Excel's own hint
-        seps = [declared[1].decode()] if declared else SEPARATORS.values()
+        present = [sep for sep in SEPARATORS.values() if sep.encode() in text]
+        seps = [declared[1].decode()] if declared else present or [","]
         sep = max(seps, key=lambda sep: _merit(_sample(text, sep, skip)))
     rows = _sample(text, sep, skip)
     if not rows:

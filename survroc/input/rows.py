@@ -4,6 +4,7 @@ import csv
 import io
 import warnings
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from survroc.messages import counted
 
 # The commonest spellings only: pandas pays for each in every column. `cells` finds the others.
 _MISSING = ["", "NA", "NaN"]
+_WIDE = 2000  # columns
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,22 @@ class Grid:
     def parse(self, **options: Any) -> pd.DataFrame:
         """Return the cells as pandas types them."""
         sep, first = self.layout.sep, self.layout.header + 1
+        read = partial(
+            pd.read_csv,
+            sep=r"\s+" if sep == " " else sep,
+            skiprows=[*range(first), *self.skipped] if self.skipped else first,
+            names=range(self.width),
+            index_col=False,
+            skipinitialspace=True,
+            **{"na_values": _MISSING, "keep_default_na": False, **options},
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)
-            frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO(self.text),
-                sep=r"\s+" if sep == " " else sep,
-                skiprows=[*range(first), *self.skipped] if self.skipped else first,
-                names=range(self.width),
-                index_col=False,
-                skipinitialspace=True,
-                low_memory=False,
-                **{"na_values": _MISSING, "keep_default_na": False, **options},
-            )
-        return frame
+            warnings.simplefilter("error", pd.errors.DtypeWarning)
+            try:  # in pieces is faster for a long table, unless the pieces differ in type
+                return read(io.BytesIO(self.text), low_memory=self.width < _WIDE)
+            except pd.errors.DtypeWarning:
+                return read(io.BytesIO(self.text), low_memory=False)
 
     def as_typed(self, columns: list[int]) -> pd.DataFrame:
         """Return some columns as text."""

@@ -25,9 +25,9 @@ def read_bytes(source: Source) -> bytes:
         path = os.path.expanduser(source)
         if os.path.isdir(path):
             raise ValueError("this is a folder. Name a file in it.")
-        _check_size(os.path.getsize(path))
+        _check_size(size := os.path.getsize(path))
         with open(path, "rb") as file:
-            content = _bounded(file)
+            content = file.read() if size else _bounded(file)  # a pipe has no size
     else:
         content = _bounded(sys.stdin.buffer if isinstance(source, str | os.PathLike) else source)
     if not content.startswith(b"\x1f\x8b"):
@@ -114,9 +114,12 @@ def _as_typed(cell: object) -> object:
 
 
 def _bounded(stream: Any) -> bytes:
-    content = stream.read(MAX_BYTES + 1)
-    _check_size(len(content))
-    return content.encode() if isinstance(content, str) else bytes(content)
+    """Read to the end, or to the limit."""
+    pieces, size = [], 0
+    while content := stream.read(2**24):
+        _check_size(size := size + len(content))
+        pieces.append(content.encode() if isinstance(content, str) else content)
+    return b"".join(pieces)
 
 
 def _check_size(size: int) -> None:

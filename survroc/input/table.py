@@ -136,7 +136,7 @@ def _frame(
         labels = find_column(names, id, "id")
     keep = used if text is True else [find_column(names, name, "text") for name in text or ()]
     retype(grid, frame, decimal, keep + [labels] * (id is not None or transpose))
-    if frame[used[0]].hasnans:
+    if frame[used[-1]].hasnans:
         frame = frame.dropna(how="all").reset_index(drop=True)
     if not len(frame):
         raise ValueError("there is a header line but no values under it.")

@@ -52,7 +52,8 @@ def test_the_main_job_in_a_process_of_its_own(frozen, tmp_path):
 
 
 def test_importing_loads_nothing_slow():
-    script = "import sys, survroc; print({'matplotlib', 'scipy', 'lifelines', 'joblib', 'click'} & set(sys.modules))"
+    slow = {"matplotlib", "scipy", "lifelines", "joblib", "click"}
+    script = f"import sys, survroc; print({slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

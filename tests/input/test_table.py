@@ -200,6 +200,11 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, content, messa
     np.testing.assert_array_equal(read(content, **override).iloc[-1].astype(float), last)
 
 
+def test_a_long_table_whose_last_row_changes_a_columns_type(read):
+    table = read("id,t\n" + "007,1\n" * 300_000 + "A,[Not Available]\n")
+    assert (table["id"][0], table["t"].sum()) == ("007", 300_000)
+
+
 def test_overrides(read):
     assert_clean(read(CLEAN.replace(",", "|"), sep="|"))
     assert_clean(read("a,b,c,d\n" + CLEAN, header=2, sep="comma"))

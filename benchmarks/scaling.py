@@ -1,0 +1,183 @@
+"""Every public function and command, small and large; and large cohorts of awkward shapes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from cohorts import cohort, markers
+from matplotlib import pyplot
+from measure import Job, duration, megabytes, process_megabytes, python, seconds, size
+from sklearn.linear_model import LogisticRegression
+
+import survroc as sr
+
+HEADER = "Call | Rows | Time at 500 rows | At a tenth | At all | Growth | Peak memory | Growth"
+SHAPES_HEADER = "Shape | `km` | Peak memory | `ipcw` | Peak memory"
+SHAPES = [
+    *("months", "5-level score", "1% events", "95% events", "nearly perfect"),
+    *("nearly perfect, no ties", "ten at risk", "ten at risk, no ties", "100 horizons"),
+]
+
+
+class Inputs:
+    """A cohort of n rows, as arrays, as fitted results and as a file."""
+
+    def __init__(self, n: int, folder: Path) -> None:
+        self.time, self.event, self.score, self.horizons = cohort(n)
+        self.outcome, self.folder = (self.time, self.event), folder
+        self.genes = markers(n, 20)[2]
+        self.table = self.genes[["g0", "g1"]].assign(
+            time=self.time, event=self.event, score=self.score
+        )
+        self.path = folder / f"{n}.csv"
+        self.table.to_csv(self.path, index=False)
+
+    def roc(self, score: object = None, **options: object) -> sr.SurvivalROC:
+        score = self.score if score is None else score
+        return sr.survival_roc(*self.outcome, score, times=self.horizons, **options)
+
+    def binary(self, name: str = "score") -> sr.BinaryROC:
+        return sr.binary_roc(self.event, self.table[name])
+
+    def groups(self) -> Job:
+        return partial(sr.risk_groups, *self.outcome, self.score)
+
+    def drawn(self, plot: Job) -> Job:
+        def draw() -> None:
+            sr.save_figure(plot(), self.folder / "figure.pdf")
+            pyplot.close("all")
+
+        return draw
+
+
+CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
+    ("`survival_roc`, `km`", 10**6, lambda d: d.roc),
+    ("`survival_roc`, `km`, `entry`", 10**4 * 5, lambda d: partial(d.roc, entry=d.time // 3 - 1)),
+    ("`survival_roc`, `ipcw`", 10**6, lambda d: partial(d.roc, method="ipcw")),
+    (
+        "`survival_roc`, `ipcw`, Cox",
+        10**6,
+        lambda d: partial(d.roc, method="ipcw", censoring="cox"),
+    ),
+    (
+        "`survival_roc`, `ipcw`, Aalen",
+        10**6,
+        lambda d: partial(d.roc, method="ipcw", censoring="aalen"),
+    ),
+    ("`survival_roc`, `nne`", 10**5, lambda d: partial(d.roc, method="nne")),
+    ("`.summary`", 10**6, lambda d: d.roc().summary),
+    ("`.to_frame`", 10**6, lambda d: d.roc().to_frame),
+    ("`.best_cutoff`", 10**6, lambda d: d.roc().best_cutoff),
+    (
+        "`.at_cutoff`, `ipcw`, intervals",
+        10**6,
+        lambda d: partial(d.roc(method="ipcw").at_cutoff, 0, ci=True),
+    ),
+    ("`.compare`, `ipcw`", 10**6, lambda d: d.roc(d.genes[["g0", "g1"]], method="ipcw").compare),
+    (
+        "`km` with 50 resamples",
+        10**5,
+        lambda d: lambda: d.roc().confidence_interval(n_resamples=50),
+    ),
+    ("`.plot` to PDF", 10**6, lambda d: d.drawn(d.roc().plot)),
+    ("`.plot_auc` to PDF, `ipcw`", 10**6, lambda d: d.drawn(d.roc(method="ipcw").plot_auc)),
+    ("`binary_roc`", 10**6, lambda d: d.binary),
+    ("`.measures`", 10**6, lambda d: d.binary().measures),
+    ("`.compare`, DeLong", 10**6, lambda d: partial(d.binary().compare, d.binary("g0"))),
+    ("`auc`", 10**6, lambda d: partial(sr.auc, d.binary().fpr, d.binary().tpr)),
+    ("`mean_roc` of 5", 10**6, lambda d: partial(sr.mean_roc, [d.binary()] * 5)),
+    (
+        "`cross_validated_roc`",
+        10**6,
+        lambda d: partial(sr.cross_validated_roc, LogisticRegression(), d.genes, d.event),
+    ),
+    (
+        "`screen_auc`, 20 markers",
+        10**5,
+        lambda d: partial(sr.screen_auc, *d.outcome, d.genes, times=d.horizons),
+    ),
+    ("`screen_cox`, 20 markers", 10**5, lambda d: partial(sr.screen_cox, *d.outcome, d.genes)),
+    (
+        "`fit_signature`, 20 markers",
+        10**5,
+        lambda d: partial(sr.fit_signature, *d.outcome, d.genes),
+    ),
+    (
+        "`validate_signature`, 20 markers",
+        10**4,
+        lambda d: partial(sr.validate_signature, *d.outcome, d.genes, times=d.horizons),
+    ),
+    (
+        "`Signature.predict`",
+        10**6,
+        lambda d: partial(sr.Signature.from_coefficients(d.genes.iloc[0]).predict, d.genes),
+    ),
+    ("`risk_groups`", 10**5, lambda d: d.groups()),
+    ("its `.plot` to PDF", 10**5, lambda d: d.drawn(d.groups()().plot)),
+    (
+        "its `.plot_scores` to PDF",
+        10**5,
+        lambda d: d.drawn(partial(d.groups()().plot_scores, d.genes)),
+    ),
+    ("`read_table`", 10**6, lambda d: partial(sr.read_table, d.path)),
+    ("`save_table`", 10**6, lambda d: partial(sr.save_table, d.table, d.folder / "saved.csv")),
+]
+COMMANDS = {
+    "roc": "--time time --event event --score score --time-unit days",
+    "binary": "--label event --score score",
+    "screen": "--time time --event event --time-unit days",
+}
+
+
+def row(name: str, n: int, times: list[float], peaks: list[float]) -> list[str]:
+    growth = [f"{values[-1] / values[-2]:.1f}" for values in (times, peaks)]
+    return [name, f"{n:,}", *map(duration, times), growth[0], size(peaks[-1]), growth[1]]
+
+
+def rows(folder: Path) -> Iterator[list[str]]:
+    sizes = {500} | {n // part for _, n, _ in CALLS for part in (1, 10)}
+    inputs = {n: Inputs(n, folder) for n in sizes}
+    for name, n, make in CALLS:
+        jobs = [make(inputs[each]) for each in (500, n // 10, n)]
+        yield row(
+            name, n, [seconds(job, 0.5) for job in jobs], [megabytes(job) for job in jobs[1:]]
+        )
+    for command, options in COMMANDS.items():
+        calls = [
+            ["-m", "survroc", command, inputs[n].path, *options.split()]
+            for n in (500, 10**5, 10**6)
+        ]
+        times = [seconds(partial(python, *call)) for call in calls]
+        yield row(
+            f"`survroc {command}`", 10**6, times, [process_megabytes(*call) for call in calls[1:]]
+        )
+
+
+def shape_rows(folder: Path) -> Iterator[list[str]]:
+    for shape in SHAPES:
+        *columns, horizons = cohort(10**6, shape)
+        jobs = [
+            partial(sr.survival_roc, *columns, times=horizons, method=m) for m in ("km", "ipcw")
+        ]
+        yield [shape, *np.ravel([[duration(seconds(job)), size(megabytes(job))] for job in jobs])]
+
+
+def notes(folder: Path) -> Iterator[list[str]]:
+    *columns, horizons = cohort(10**6, "no ties")
+    sr.save_figure(sr.survival_roc(*columns, times=horizons).plot(), folder / "million.pdf")
+    yield ["PDF of five curves of 10⁶ rows", size((folder / "million.pdf").stat().st_size / 1e6)]
+    job = partial(sr.validate_signature, *markers(312, 1500), times=horizons)
+    yield ["`validate_signature`, 312 patients by 1,500 markers", duration(seconds(job))]
+    values = np.random.default_rng(0).lognormal(size=(100, 1200)).round(4)
+    lines = pd.DataFrame(values).to_csv(header=False, index=False).splitlines()
+    with (folder / "matrix.csv").open("w") as file:
+        print("gene", *(f"P{at}" for at in range(1200)), sep=",", file=file)
+        file.writelines(f"G{gene},{lines[gene % 100]}\n" for gene in range(60_000))
+    script = [
+        "-c",
+        f"import survroc; survroc.read_table({str(folder / 'matrix.csv')!r}, transpose=True)",
+    ]
+    result = f"{duration(seconds(partial(python, *script)))}, {size(process_megabytes(*script))}"
+    yield ["`read_table`, 60,000 genes by 1,200 patients, whole process", result]
