@@ -55,8 +55,8 @@ def lasso_path(time: Floats, is_event: Bools, x: Floats, fold: Ints) -> LassoPat
         earlier, (beta, at) = beta, _minimise(sets, x, guess, penalty * cost)
         if at is None:
             break
-        # A fold's deviance is what its subjects add to that of the others (Verweij and van
-        # Houwelingen 1993), since a fold alone has risk sets too small to judge by.
+        # A fold's deviance is what its subjects add to that of the others, as in glmnet: a fold
+        # alone has risk sets too small to judge by.
         added = Likelihood(everyone, beta[1:] @ x).log - at.log[1:]
         deviances = 2 * (saturated - added) / held
         mean = np.average(deviances, weights=held)

@@ -54,11 +54,7 @@ def is_comment(row: Row) -> bool:
 def find_layout(text: bytes, sep: str | None, header: int | None) -> Layout:
     """Find whichever of the separator and the header's line number (from 1) is not given."""
     skip = 0 if header is None else header - 1
-    if sep is None:
-        declared = re.match(rb'"?sep=(.)"?\s', text)  # Excel's own hint
-        present = [sep for sep in SEPARATORS.values() if sep.encode() in text]
-        seps = [declared[1].decode()] if declared else present or [","]
-        sep = max(seps, key=lambda sep: _merit(_sample(text, sep, skip)))
+    sep = sep or _find_separator(text, skip)
     rows = _sample(text, sep, skip)
     if not rows:
         raise ValueError("the file is empty." if header is None else f"there is no line {header}.")
@@ -95,12 +91,21 @@ def _usual_width(rows: list[Row]) -> int:
     return max(counts, key=lambda width: (counts[width] * (width > 1), width), default=0)
 
 
-def _merit(rows: dict[int, Row]) -> tuple[bool, int, int]:
+def _find_separator(text: bytes, skip: int) -> str:
     """The right separator gives rows of one width, with the most cells that are numbers."""
-    plain = [row for row in rows.values() if not is_comment(row)]
-    width = _usual_width(plain)
-    even = [row[:_SAMPLE_COLUMNS] for row in plain if len(row) == width]
-    return width > 1, sum(is_number(cell) for row in even for cell in row), len(even)
+    if declared := re.match(rb'"?sep=([ -~\t])"?\s', text):  # Excel's own hint
+        return declared[1].decode()
+    merits: dict[str, tuple[bool, int, int]] = {}
+    fits = False
+    for sep in (sep for sep in SEPARATORS.values() if sep.encode() in text):
+        if sep == " " and fits:  # blanks would also split the words in the other's cells
+            break
+        plain = [row for row in _sample(text, sep, skip).values() if not is_comment(row)]
+        width = _usual_width(plain)
+        even = [row[:_SAMPLE_COLUMNS] for row in plain if len(row) == width]
+        merits[sep] = width > 1, sum(is_number(cell) for row in even for cell in row), len(even)
+        fits |= width > 1 and len(even) >= (2 if sep == "\t" else len(plain))
+    return max(merits, key=lambda sep: merits[sep], default=",")
 
 
 def _filled(row: Row) -> int:
@@ -111,19 +116,22 @@ def _filled(row: Row) -> int:
 
 def _find_header(rows: dict[int, Row]) -> int:
     """Return the fullest row above the first row of numbers, or else the first full row."""
-    width = _usual_width(
-        [row for row in rows.values() if not is_comment(row)] or list(rows.values())
-    )
+    plain = [index for index, row in rows.items() if not is_comment(row)] or list(rows)
+    width = _usual_width([rows[index] for index in plain])
     filled = {index: _filled(row) for index, row in rows.items()}
     numbers = {index: sum(map(is_number, row[:_SAMPLE_COLUMNS])) for index, row in rows.items()}
-    full = [index for index in rows if filled[index] * 2 > max(filled.values())]
-    plain = [index for index in full if not is_comment(rows[index])]
-    data = [index for index in plain if numbers[index] and len(rows[index]) >= width]
+    most = min(width, max(filled[index] for index in plain))
+    full = [index for index in rows if filled[index] * 2 > most]
+    data = [
+        index for index in plain if index in full and numbers[index] and len(rows[index]) == width
+    ]
     above = [index for index in full if data and index < data[0]]
     if names := [index for index in above if index in plain]:
-        return max(names, key=lambda index: (not numbers[index], filled[index], -index))
+        return max(
+            names, key=lambda index: (not numbers[index], -abs(width - filled[index]), -index)
+        )
     # A header can start with #, and names can be numbers (Entrez ids).
     wordy = above and not numbers[above[-1]] and len(rows[above[-1]]) == width
     if wordy and numbers[data[0]] >= max(numbers[index] for index in data[:5]):
         return above[-1]
-    return (plain or full)[0]
+    return next(index for index in plain if index in full)

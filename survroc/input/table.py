@@ -79,6 +79,8 @@ def read_table(
             )
         else:
             content = decode(content, encoding)
+        if b"\r" in content:  # pandas loses a field or a row when it skips a line that ends so
+            content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         layout = find_layout(content, sep, header)
         if header is None:
             _refuse_headless(layout)

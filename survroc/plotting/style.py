@@ -22,22 +22,16 @@ _COLORS = (*DARK2, "#1f78b4", "#000000", "#a50f15", "#17becf", "#fb9a99", "#4900
 GREY = "#8c8c8c"
 SMALLEST = 5.0  # points: the least that journals accept
 _CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
+# TrueType fonts first: matplotlib embeds the others in a way that some PDF readers complain of.
 _CJK_FONTS = (
+    *("Microsoft YaHei", "SimHei", "Arial Unicode MS", "Heiti SC", "WenQuanYi Micro Hei"),
+    *("WenQuanYi Zen Hei", "Droid Sans Fallback", "SimSun", "PingFang SC", "Hiragino Sans GB"),
     *(
-        "Microsoft YaHei",
-        "SimHei",
-        "PingFang SC",
-        "Heiti SC",
-        "Hiragino Sans GB",
-        "Arial Unicode MS",
-    ),
-    *("Noto Sans SC", "Noto Sans CJK SC", "Source Han Sans SC", "Source Han Sans CN"),
-    *(
-        "WenQuanYi Micro Hei",
-        "WenQuanYi Zen Hei",
+        "Noto Sans CJK SC",
+        "Source Han Sans SC",
+        "Source Han Sans CN",
         "Noto Sans CJK JP",
-        "Droid Sans Fallback",
-        "SimSun",
+        "Noto Sans SC",
     ),
 )
 

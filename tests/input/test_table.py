@@ -8,6 +8,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import survroc as sr
 from survroc.input import source
@@ -101,6 +103,47 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_clean_table(read, form):
     assert_clean(read(FORMS[form]))
+
+
+CELLS = [
+    st.integers(0, 4000),
+    st.sampled_from([None, 0.25, -3.5, 12.75]),
+    st.sampled_from(["Stage I", "a,b", "x;y", "T 2 N 1", None]),
+]
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_any_small_table_in_any_form_reads_back(data):
+    def one_of(*choices):
+        return data.draw(st.sampled_from(choices))
+
+    kinds = data.draw(
+        st.permutations(
+            [CELLS[0], *data.draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4))]
+        )
+    )
+    rows = data.draw(st.lists(st.tuples(*kinds).map(list), min_size=2, max_size=5))
+    names, sep, end = (
+        [f"OS time{at}" for at in range(len(kinds))],
+        one_of(*",;\t"),
+        one_of("\n", "\r\n", "\r"),
+    )
+    above = one_of(
+        "",
+        end,
+        f"Results{end}",
+        f"Results{sep * (len(kinds) - 1)}{end}{sep}{end}",
+        f'# 5" tall{end}',
+    )
+    text = pd.DataFrame(rows, columns=names).to_csv(
+        sep=sep, lineterminator=end, index=False, decimal=one_of(".", ","), na_rep=one_of("", "NA")
+    )
+    table = sr.read_table(io.StringIO(above + text))
+    assert [list(table), *table.astype(object).replace(np.nan, None).to_numpy().tolist()] == [
+        names,
+        *rows,
+    ]
 
 
 def test_the_extension_and_the_kind_of_source_do_not_matter(read, monkeypatch):
