@@ -34,8 +34,10 @@ def true_auc() -> float:
     return trapezoid(cases * below, x) / trapezoid(cases, x) / below[-1]
 
 
-def trial(n: int, dependent: bool, seed: int, resamples: int) -> list[np.ndarray]:
-    """Return every method's AUC and limits in one simulated cohort."""
+def trial(
+    n: int, dependent: bool, seed: int, resamples: int, methods: list[str]
+) -> list[np.ndarray]:
+    """Return each method's AUC and limits in one simulated cohort."""
     rng = np.random.default_rng([n, dependent, seed])
     score = rng.normal(size=n)
     death = rng.exponential(8 * np.exp(-score))
@@ -43,18 +45,18 @@ def trial(n: int, dependent: bool, seed: int, resamples: int) -> list[np.ndarray
     columns = np.minimum(death, censoring), death <= censoring, score
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", sr.SurvrocWarning)
-        rocs = [sr.survival_roc(*columns, times=HORIZON, **options) for options in METHODS.values()]
+        rocs = [sr.survival_roc(*columns, times=HORIZON, **METHODS[name]) for name in methods]
         tables = [roc.confidence_interval(n_resamples=resamples, rng=seed) for roc in rocs]
     return [table[["auc", "low", "high"]].to_numpy()[0] for table in tables]
 
 
-def rows(cohorts: int = 1000, resamples: int = 500) -> Iterator[list[str]]:
+def rows(methods: list[str], cohorts: int = 1000, resamples: int = 500) -> Iterator[list[str]]:
     truth = true_auc()
     for dependent, n in product([False, True], [200, 1000]):
         trials = Parallel(-1)(
-            delayed(trial)(n, dependent, seed, resamples) for seed in range(cohorts)
+            delayed(trial)(n, dependent, seed, resamples, methods) for seed in range(cohorts)
         )
-        for name, (auc, low, high) in zip(METHODS, np.transpose(trials, (1, 2, 0)), strict=True):
+        for name, (auc, low, high) in zip(methods, np.transpose(trials, (1, 2, 0)), strict=True):
             covered = np.mean((low <= truth) & (truth <= high))
             censoring = "depends on the score" if dependent else "independent"
             yield [
@@ -69,4 +71,5 @@ def rows(cohorts: int = 1000, resamples: int = 500) -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     header = "Censoring | n | Estimator | Bias | SD | Coverage"
-    print_table(f"True AUC {true_auc():.4f}", header, rows(*map(int, sys.argv[1:])))
+    print_table(f"True AUC {true_auc():.4f}", header, rows(list(METHODS), *map(int, sys.argv[1:])))
+    print_table("Without a bootstrap, on 10,000 cohorts", header, rows(["`ipcw`"], 10_000))

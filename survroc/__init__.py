@@ -9,8 +9,9 @@ from survroc.analyses.binary import (
     binary_roc,
     binary_rocs,
 )
+from survroc.analyses.classifier import cross_validated_roc
 from survroc.analyses.fit import Curve
-from survroc.analyses.mean import MeanROC, cross_validated_roc, mean_roc
+from survroc.analyses.mean import MeanROC, mean_roc
 from survroc.analyses.results import save_figure
 from survroc.analyses.signature.fitting import NoMarkerError, fit_signature
 from survroc.analyses.signature.groups import RiskGroups, risk_groups

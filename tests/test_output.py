@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import survroc as sr
-from survroc.output import as_json, as_text
+from survroc.render import as_json, as_text
 
 
 def test_names_stay_text_in_a_spreadsheet_and_numbers_stay_numbers(tmp_path):

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.results import Tabular, check_fraction, for_each
+from survroc.analyses.options import check_fraction, for_each
+from survroc.analyses.results import Tabular
 from survroc.analyses.study import CONSTANT
 from survroc.analyses.timeline import FEW
 from survroc.arrays import Floats

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.analyses.fit import Fit
-from survroc.analyses.results import for_each, one_of
+from survroc.analyses.options import for_each, one_of
 from survroc.analyses.study import Key, Study
 from survroc.analyses.survival_tables import Confidence, cutoff_table, intervals
 from survroc.inference.grid import GRID

@@ -8,7 +8,8 @@ import pandas as pd
 
 from survroc.analyses import survival_tables as tables
 from survroc.analyses.fit import Curve
-from survroc.analyses.results import Seed, Tabular, one_of
+from survroc.analyses.options import Seed, one_of
+from survroc.analyses.results import Tabular
 from survroc.analyses.study import Key, Study
 from survroc.analyses.survival_tables import Confidence
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.analyses.fit import RATES, Fit, Resampling, rates_at
-from survroc.analyses.results import Seed, check_count, check_fraction, draw_seed, one_of
+from survroc.analyses.options import Seed, check_count, check_fraction, draw_seed, one_of
 from survroc.analyses.study import CONSTANT, Key, Study
 from survroc.analyses.timeline import NOT_ESTIMABLE
 from survroc.arrays import Floats

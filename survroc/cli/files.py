@@ -10,7 +10,8 @@ import pandas as pd
 from survroc import save_figure, save_table
 from survroc.cli.options import Options
 from survroc.input.columns import suggest
-from survroc.output import as_csv, as_json, as_text, check_destination
+from survroc.output import check_destination
+from survroc.render import as_csv, as_json, as_text
 
 
 def check_outputs(options: Options, *inputs: str | None) -> None:

@@ -68,6 +68,8 @@ def lasso_path(time: Floats, is_event: Bools, x: Floats, fold: Ints) -> LassoPat
         worse = worse + 1 if mean > least + least_se else 0
         if worse == _PATIENCE or (beta[0].any() and np.abs(beta - earlier).max() < 1e-4):
             break
+    if not path:
+        raise ValueError("The lasso does not converge on so few events. Skip it with `lasso=None`.")
     return LassoPath(penalties[: len(path)], *map(np.array, zip(*path, strict=True)))
 
 

@@ -66,7 +66,10 @@ def suggest(names: Sequence[Hashable] | pd.Index, roles: list[str]) -> str:
         likely = [name for name in names if re.search(_LIKELY[role], folded(name))]
         likely.sort(key=lambda name: not re.match(r"fu|os(\b|_)", folded(name)))
         hints += f"Likely for `{role}`: {listing(map(quoted, likely), 5)}. " if likely else ""
-    return f"{hints}The columns are {listing(map(quoted, names), 40)}."
+    shown = list(map(quoted, names))
+    if len(shown) > 40:  # clinical columns come first or last in a matrix
+        shown[15:-10] = [f"{len(shown) - 25:,} more"]
+    return f"{hints}The columns are {', '.join(shown)}."
 
 
 def line_up(data: Any, wanted: Mapping[Any, tuple[str, Any]]) -> dict[Any, pd.Series]:

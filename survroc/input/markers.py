@@ -11,11 +11,10 @@ from survroc.arrays import Floats, Ints
 from survroc.input.cohort import Cohort, read_cohort
 from survroc.input.columns import (
     as_frame,
-    check_unique,
     find_column,
-    has_default_index,
     refuse_transposed,
 )
+from survroc.input.matching import match_patients
 from survroc.input.numbers import is_number, to_numbers
 from survroc.input.scores import to_score
 from survroc.input.spelling import folded
@@ -45,7 +44,9 @@ def read_markers(
     if isinstance(markers, pd.DataFrame | dict) or hasattr(markers, "get_columns"):
         table = as_frame(markers)
         labelled = data is not None or any(isinstance(one, pd.Series) for one in (time, event))
-        rows = _match(cohort.index, table, data, labelled)[rows]
+        rows = match_patients(cohort.index if labelled else None, len(cohort.index), table, data)[
+            rows
+        ]
         if (rows < 0).any():
             cohort, rows = cohort.take(np.flatnonzero(rows >= 0)), rows[rows >= 0]
     elif data is not None and np.ndim(markers) < 2:
@@ -128,55 +129,3 @@ def marker_matrix(table: pd.DataFrame) -> Floats:
     for at in np.flatnonzero(np.isinf(matrix).any(axis=1))[:1]:
         to_numbers(table.iloc[:, at])
     return matrix
-
-
-def _match(patients: pd.Index, table: pd.DataFrame, data: Any, labelled: bool) -> Ints:
-    """Return each patient's row of the table, or -1."""
-    by_label = labelled and not (has_default_index(patients) and has_default_index(table.index))
-    if (not by_label and len(table) == len(patients)) or table.index.equals(patients):
-        if by_label:
-            check_unique(patients, "The index of the outcomes")
-        return np.arange(len(table))
-    text = (
-        []
-        if data is None
-        else [
-            data.iloc[:, at]
-            for at in np.flatnonzero(data.dtypes.map(lambda kind: kind.kind == "O"))
-        ]
-    )
-    across = max(table.columns.isin(ids).sum() for ids in [patients, *text]) if labelled else 0
-    down = table.index.isin(patients).sum() if by_label else 0
-    if across > down or (not down and table.shape[1] == len(patients)):
-        raise ValueError(
-            "The patients are the columns of `markers`, and the genes its rows. Transpose it, so "
-            "that each row is a patient: `transpose=True` in read_table, or markers.T."
-        )
-    if not by_label:
-        raise ValueError(
-            f"`markers` has {counted(len(table), 'row')} and the outcomes {len(patients):,}, with "
-            "no ids to match them by. Make the patient ids the index of both, with `id`."
-        )
-    check_unique(patients, "The index of the outcomes")
-    check_unique(table.index, "The index of `markers`")
-    if not down or (
-        has_default_index(patients) != has_default_index(table.index)
-        and (patients.name is not None or table.index.name is not None)
-    ):
-        raise ValueError(
-            f"The outcomes are labelled {listing(map(quoted, patients), 2)}, and `markers` "
-            f"{listing(map(quoted, table.index), 2)}, so no patient can be matched. Make the same "
-            "patient ids the index of both, with `id`."
-        )
-    rows = table.index.get_indexer(patients)
-    unmatched = [
-        f"{len(ids):,} with {what} only ({listing(map(quoted, ids), 3)})"
-        for what, ids in [
-            ("outcomes", patients[rows < 0]),
-            ("markers", table.index[~table.index.isin(patients)]),
-        ]
-        if len(ids)
-    ]
-    if unmatched:
-        warn(f"Matched {counted(down, 'patient')} by index. Left out: {'; '.join(unmatched)}.")
-    return rows

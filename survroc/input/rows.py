@@ -3,6 +3,7 @@
 import csv
 import io
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -30,7 +31,7 @@ class Grid:
     def parse(self, **options: Any) -> pd.DataFrame:
         """Return the cells as pandas types them."""
         sep, first = self.layout.sep, self.layout.header + 1
-        read = partial(
+        read: Callable[..., Any] = partial(
             pd.read_csv,
             sep=r"\s+" if sep == " " else sep,
             skiprows=[*range(first), *self.skipped] if self.skipped else first,

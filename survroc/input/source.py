@@ -32,6 +32,10 @@ def read_bytes(source: Source) -> bytes:
         content = _bounded(sys.stdin.buffer if isinstance(source, str | os.PathLike) else source)
     if not content.startswith(b"\x1f\x8b"):
         return content
+    # The last bytes give the size, modulo 4 GiB, unless the file is cut short. Deflate packs at
+    # most 1032 to 1.
+    if MAX_BYTES < int.from_bytes(content[-4:], "little") <= 1032 * len(content):
+        _check_size(MAX_BYTES + 1, " If it should be smaller, the gzip file is truncated.")
     try:
         return _bounded(gzip.GzipFile(fileobj=io.BytesIO(content)))
     except (EOFError, OSError, zlib.error) as error:
@@ -122,9 +126,9 @@ def _bounded(stream: Any) -> bytes:
     return b"".join(pieces)
 
 
-def _check_size(size: int) -> None:
+def _check_size(size: int, otherwise: str = "") -> None:
     if size > MAX_BYTES:
         raise ValueError(
             f"the table is over the limit of {MAX_BYTES / 2**30:g} GiB, uncompressed. "
-            "Split it, or keep only the columns that you need."
+            f"Split it, or keep only the columns that you need.{otherwise}"
         )

@@ -12,7 +12,7 @@ from survroc.input.layout import SEPARATORS, Layout, find_layout
 from survroc.input.numbers import decimal_marks, is_number
 from survroc.input.rows import has_row_names, read_grid
 from survroc.input.source import Source, decode, is_workbook, read_bytes, sheet_text
-from survroc.input.spelling import tidy
+from survroc.input.spelling import folded, tidy
 from survroc.messages import listing, quoted
 
 
@@ -134,7 +134,9 @@ def _frame(
     used = [at for at, name in enumerate(names) if name or frame[at].notna().any()]
     labels = used[0]  # the column that becomes the index, if any does
     unnamed = not names[labels] and row_names is not False
-    if id is not None and not transpose and not (unnamed and id not in names):
+    # Row names can stand in for a column of ids, but row numbers would pair files by position.
+    has_ids = unnamed and frame[labels].dtype.kind == "O" and folded(id) not in map(folded, names)
+    if id is not None and not transpose and not has_ids:
         labels = find_column(names, id, "id")
     keep = used if text is True else [find_column(names, name, "text") for name in text or ()]
     retype(grid, frame, decimal, keep + [labels] * (id is not None or transpose))
@@ -143,7 +145,7 @@ def _frame(
     if not len(frame):
         raise ValueError("there is a header line but no values under it.")
     if id is not None or transpose or (unnamed and (row_names or frame[labels].is_unique)):
-        frame.index = pd.Index(frame[labels], name=names[labels] or id).rename(names[labels] or id)
+        frame.index = pd.Index(frame[labels]).rename(names[labels] or id)
         used.remove(labels)
     for at in set(frame.columns) - set(used):
         del frame[at]

@@ -336,6 +336,12 @@ def test_ids(read):
         read(CLEAN + ",1,1,1\n", id="id")
 
 
+def test_row_numbers_are_not_ids(read):
+    assert read('"",ID,t\n1,A,5\n2,B,6\n', id="id").index.tolist() == ["A", "B"]
+    with pytest.raises(ValueError, match="no column 'patient'"):
+        read('"",ID,t\n1,A,5\n2,B,6\n', id="patient")
+
+
 def test_transpose(read):
     table = read("gene\tP1\tP2\nMALAT1\t1.5\t2\n1017\t3\tNA\n", transpose=True)
     pd.testing.assert_frame_equal(

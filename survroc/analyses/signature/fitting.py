@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.results import Seed, check_count, check_fraction, draw_seed
+from survroc.analyses.options import Seed, check_count, check_fraction, draw_seed
 from survroc.analyses.signature.model import Lasso, Signature, weighted_sum
 from survroc.analyses.signature.screen_cox import cox_table
 from survroc.arrays import EVENT, Bools, Floats, Ints

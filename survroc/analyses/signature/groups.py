@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.results import Tabular, for_each
+from survroc.analyses.options import for_each
+from survroc.analyses.results import Tabular
 from survroc.arrays import EVENT, Bools, Floats
 from survroc.input.cohort import Cohort, read_cohort
 from survroc.input.columns import as_frame, line_up
@@ -212,6 +213,9 @@ def risk_groups(
             f"The cutoff {number:g} puts everyone in one group: {quoted(name)} runs from "
             f"{values.min():g} to {values.max():g}. Check its scale, or give another `cutoff`."
         )
+    last = cohort.time == cohort.time.max()
+    if (not is_event[~last].any() and np.ptp(cohort.status[last]) == 0) or not cohort.time.any():
+        raise ValueError("Nobody is known to outlive an event, so there is nothing to compare.")
     groups = pd.Categorical.from_codes(is_high.astype(int), pd.Index(["low", "high"]), ordered=True)
     test = logrank_test(
         cohort.time[is_high], cohort.time[~is_high], is_event[is_high], is_event[~is_high]

@@ -15,7 +15,8 @@ from survroc.input.markers import marker_matrix, select_columns
 from survroc.input.numbers import to_numbers
 from survroc.input.table import read_table
 from survroc.messages import counted, warn
-from survroc.output import FilePath, save_table, unguard
+from survroc.output import FilePath, save_table
+from survroc.render import unguard
 
 
 def weighted_sum(coefficients: Floats, values: Floats) -> Floats:

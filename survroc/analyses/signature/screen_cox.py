@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.results import check_fraction
+from survroc.analyses.options import check_fraction
 from survroc.analyses.signature.notes import CONSTANT, join_notes, marker_notes
 from survroc.arrays import EVENT, Bools, Floats, Ints
 from survroc.batches import in_batches

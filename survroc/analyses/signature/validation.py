@@ -1,39 +1,26 @@
 """Cross-validation of a whole signature pipeline."""
 
-import warnings
 from collections import Counter
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.fit import Curve, Fit
+from survroc.analyses.fit import Curve
 from survroc.analyses.mean import MeanROC, mean_line, mean_roc
 from survroc.analyses.method import Method, choose_method
-from survroc.analyses.results import Seed, Tabular, check_count, draw_seed, for_each, one_of
-from survroc.analyses.signature.fitting import NoMarkerError, Recipe
+from survroc.analyses.options import Seed, check_count, draw_seed, for_each, one_of
+from survroc.analyses.results import Tabular
+from survroc.analyses.signature.fitting import Recipe
+from survroc.analyses.signature.trial import Experiment, Trial
 from survroc.analyses.timeline import Timeline, report
-from survroc.arrays import Floats, Ints
 from survroc.batches import run_batches
 from survroc.inference.folds import stratified_folds
-from survroc.input.cohort import Cohort
-from survroc.input.columns import line_up
 from survroc.input.horizons import Horizons, read_horizons
-from survroc.input.markers import Markers, read_markers
-from survroc.input.numbers import to_numbers
-from survroc.messages import SurvrocWarning, counted, listing, warn
-
-
-@dataclass(frozen=True)
-class _Trial:
-    """A model fitted on some patients and judged on some."""
-
-    model: Any  # None if it selected nothing
-    selected: list[Hashable]
-    curves: list[Curve | None]  # for each horizon asked
-    unscored: int
+from survroc.input.markers import read_markers
+from survroc.messages import counted, listing, warn
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -167,85 +154,20 @@ def validate_signature(
 
     # The same seed as fit_signature's, so that the apparent AUC is that of the user's signature.
     seed, everyone = draw_seed(rng), np.arange(len(cohort.time))
-    trial = _Experiment(cohort, table, horizons, chosen, fit or Recipe(**steps))
-    apparent = trial.run(everyone, everyone, seed)
+    experiment = Experiment(cohort, table, horizons, chosen, fit or Recipe(**steps))
+    apparent = experiment.run(everyone, everyone, seed)
     generator = np.random.default_rng(seed + 1)
     splits = [
         (np.flatnonzero(fold != at), np.flatnonzero(fold == at), draw_seed(generator))
         for fold in [stratified_folds(cohort.status, n_folds, generator) for _ in range(n_repeats)]
         for at in range(n_folds)
     ]
-    trials = run_batches(trial.run_fold, splits, len(splits), n_jobs, "Cross-validation")
+    trials = run_batches(experiment.run_fold, splits, len(splits), n_jobs, "Cross-validation")
     return _collect(apparent, trials, n_folds, chosen, horizons)
 
 
-@dataclass(frozen=True)
-class _Experiment:
-    cohort: Cohort
-    markers: Markers
-    horizons: Horizons
-    method: Method
-    fit: Recipe | Callable[..., Any]
-
-    def run_fold(self, train: Ints, test: Ints, seed: int) -> _Trial:
-        with warnings.catch_warnings():  # the fit on all patients has given them once
-            warnings.simplefilter("ignore", SurvrocWarning)
-            try:
-                trial = self.run(train, test, seed)
-            except ValueError as error:
-                raise ValueError(
-                    f"In a training fold of {len(train):,} patients: {error}"
-                ) from error
-        return replace(trial, model=trial.model is not None or None)
-
-    def run(self, train: Ints, test: Ints, seed: int) -> _Trial:
-        try:
-            model = self._model(train, seed)
-        except NoMarkerError:
-            model = None
-        score = np.zeros(len(test)) if model is None else self._score(model, test)
-        known = ~np.isnan(score)
-        curves: list[Curve | None] = [None] * len(self.horizons.asked)
-        if known.any():
-            timeline = Timeline.of(self.cohort, test[known], self.horizons, self.method.estimator)
-            fit = Fit.of(self.method.estimator, timeline, score[known])
-            curves = [
-                None if slot is None else fit.curve(slot)
-                for slot in map(fit.slot, range(len(curves)))
-            ]
-        weights = getattr(model, "coefficients", None)
-        selected = (
-            [name for name, weight in weights.items() if weight]
-            if isinstance(weights, pd.Series)
-            else []
-        )
-        return _Trial(model, selected, curves, int((~known).sum()))
-
-    def _model(self, train: Ints, seed: int) -> Any:
-        time, status = self.cohort.time[train], self.cohort.status[train]
-        if isinstance(self.fit, Recipe):
-            return self.fit.fit(
-                time, status, replace(self.markers, rows=self.markers.rows[train]), seed
-            )
-        table = self._table(train)
-        return self.fit(
-            pd.Series(time, table.index, name="time"),
-            pd.Series(status, table.index, int, "event"),
-            table,
-        )
-
-    def _score(self, model: Any, test: Ints) -> Floats:
-        table = self._table(test)
-        predicted = getattr(model, "predict", model)(table)
-        return to_numbers(line_up(table, {0: ("the prediction of fit", predicted)})[0])
-
-    def _table(self, subjects: Ints) -> pd.DataFrame:
-        index = self.cohort.index[self.cohort.rows][subjects]
-        return pd.DataFrame(self.markers.values(slice(None), subjects).T, index, self.markers.names)
-
-
 def _collect(
-    apparent: _Trial, trials: list[_Trial], n_folds: int, method: Method, horizons: Horizons
+    apparent: Trial, trials: list[Trial], n_folds: int, method: Method, horizons: Horizons
 ) -> Validation:
     rows = [
         (
