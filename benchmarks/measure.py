@@ -11,9 +11,9 @@ Job = Callable[[], object]
 
 
 def seconds(job: Job, budget: float = 1.5) -> float:
-    """Return the best time of as many runs as fit the budget: at least two, unless one is long."""
+    """Return the best of as many runs as fit the budget: at least five, unless they are long."""
     times: list[float] = []
-    while sum(times) < budget or (len(times) < 2 and sum(times) < 8):
+    while sum(times) < budget or (len(times) < 5 and sum(times) < 8):
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

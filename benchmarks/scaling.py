@@ -9,12 +9,13 @@ import pandas as pd
 from cohorts import cohort, markers
 from matplotlib import pyplot
 from measure import Job, duration, megabytes, process_megabytes, python, seconds, size
+from peers import scikit_survival
 from sklearn.linear_model import LogisticRegression
 
 import survroc as sr
 
 HEADER = "Call | Rows | Time at 500 rows | At a tenth | At all | Growth | Peak memory | Growth"
-SHAPES_HEADER = "Shape | `km` | Peak memory | `ipcw` | Peak memory"
+SHAPES_HEADER = "Shape | scikit-survival | `km` | Peak memory | `ipcw` | Peak memory"
 SHAPES = [
     *("months", "5-level score", "1% events", "95% events", "nearly perfect"),
     *("nearly perfect, no ties", "ten at risk", "ten at risk, no ties", "100 horizons"),
@@ -161,7 +162,12 @@ def shape_rows(folder: Path) -> Iterator[list[str]]:
         jobs = [
             partial(sr.survival_roc, *columns, times=horizons, method=m) for m in ("km", "ipcw")
         ]
-        yield [shape, *np.ravel([[duration(seconds(job)), size(megabytes(job))] for job in jobs])]
+        ours = np.ravel([[duration(seconds(job)), size(megabytes(job))] for job in jobs])
+        try:
+            theirs = duration(seconds(scikit_survival(*columns, horizons)))
+        except ValueError:  # where the last event ties with the last censoring
+            theirs = "refuses"
+        yield [shape, theirs, *ours]
 
 
 def notes(folder: Path) -> Iterator[list[str]]:
