@@ -82,7 +82,7 @@ def test_nothing_is_clipped_or_overlaps_and_no_style_leaks(simulated, monkeypatc
         for pair in combinations(boxes, 2)
         if boxes[pair[0]].padded(-0.5).overlaps(boxes[pair[1]])
     ] == []
-    assert min(text.get_fontsize() for text in boxes) >= 5 or name == "panels"
+    assert min(text.get_fontsize() for text in boxes) >= 5
     assert dict(mpl.rcParams) == before
 
 
