@@ -1,6 +1,8 @@
 """Time-dependent ROC analysis of censored survival data. Start with `survival_roc`."""
 
-from survroc.analyses.binary import (
+from survroc.analyses.binary.classifier import cross_validated_roc
+from survroc.analyses.binary.mean import MeanROC, mean_roc
+from survroc.analyses.binary.result import (
     AUCDifference,
     AUCInterval,
     BinaryROC,
@@ -9,21 +11,19 @@ from survroc.analyses.binary import (
     binary_roc,
     binary_rocs,
 )
-from survroc.analyses.classifier import cross_validated_roc
-from survroc.analyses.fit import Curve
-from survroc.analyses.mean import MeanROC, mean_roc
-from survroc.analyses.results import save_figure
+from survroc.analyses.common.results import save_figure
+from survroc.analyses.groups.result import RiskGroups, risk_groups
+from survroc.analyses.roc.analysis import survival_roc
+from survroc.analyses.roc.result import SurvivalROC
+from survroc.analyses.roc.score_roc import Curve
+from survroc.analyses.screens.auc import screen_auc
+from survroc.analyses.screens.cox import screen_cox
 from survroc.analyses.signature.fitting import NoMarkerError, fit_signature
-from survroc.analyses.signature.groups import RiskGroups, risk_groups
 from survroc.analyses.signature.model import Signature
-from survroc.analyses.signature.screen_auc import screen_auc
-from survroc.analyses.signature.screen_cox import screen_cox
 from survroc.analyses.signature.validation import Validation, validate_signature
-from survroc.analyses.survival import survival_roc
-from survroc.analyses.survival_result import SurvivalROC
-from survroc.input.table import read_table
+from survroc.input.files.table import read_table
 from survroc.messages import SurvrocWarning
-from survroc.output import save_table
+from survroc.output.files import save_table
 
 __version__ = "0.1.0"
 

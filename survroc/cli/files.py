@@ -10,8 +10,8 @@ import pandas as pd
 from survroc import save_figure, save_table
 from survroc.cli.options import Options
 from survroc.input.columns import suggest
-from survroc.output import check_destination
-from survroc.render import as_csv, as_json, as_text
+from survroc.output.files import check_destination
+from survroc.output.text import as_csv, as_json, as_text
 
 
 def check_outputs(options: Options, *inputs: str | None) -> None:

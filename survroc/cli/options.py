@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from survroc.estimators import ESTIMATORS
+from survroc.estimators.roc import ESTIMATORS
 from survroc.input.horizons import PER_YEAR
 
 Command = TypeVar("Command", bound=Callable[..., Any])

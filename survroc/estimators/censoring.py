@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from survroc.arrays import CENSORED, Floats, Ints
-from survroc.estimators.cox import Likelihood, RiskSets, fit_cox
+from survroc.estimators.cox.likelihood import Likelihood, RiskSets, fit_cox
 from survroc.estimators.follow_up import FollowUp, time_order
 from survroc.estimators.ranking import running_total
 

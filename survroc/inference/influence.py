@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from survroc.arrays import CENSORED, Bools, Floats
-from survroc.estimators.base import Estimator
-from survroc.estimators.curves import placements, ratio
 from survroc.estimators.follow_up import FollowUp
-from survroc.estimators.ipcw import InverseWeighting
 from survroc.estimators.ranking import Ranking, running_total
+from survroc.estimators.roc.base import Estimator
+from survroc.estimators.roc.curves import placements, ratio
+from survroc.estimators.roc.ipcw import InverseWeighting
 
 # From the weights of cases, controls and others, the influence of each subject (in ranked
 # order) on some estimates, were those weights known.
@@ -32,7 +32,7 @@ def auc_terms(estimator: Estimator, follow_up: FollowUp, ranking: Ranking) -> Fl
 
 
 def rate_terms(estimator: Estimator, follow_up: FollowUp, ranking: Ranking, at: int) -> Floats:
-    """Return the terms of the four `Curves.rates` at cutoff number `at`, horizon by horizon."""
+    """Return the terms of the four `CurveWeights.rates` at cutoff number `at`, by horizon."""
     positive = np.arange(len(follow_up)) < ranking.ends[0, at]
 
     def direct(cases: Floats, controls: Floats, others: Floats | float = 0.0) -> list[Floats]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from survroc.arrays import Floats, Ints
-from survroc.estimators.curves import ratio
+from survroc.estimators.roc.curves import ratio
 
 _BAND_DRAWS = 200_000
 

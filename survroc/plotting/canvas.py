@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from survroc.messages import listing
-from survroc.output import FilePath, write_whole
+from survroc.output.files import FilePath, write_whole
 
 FORMATS = ("png", "pdf", "svg", "tif", "tiff", "eps", "jpg", "jpeg")
 COLUMN = 3.5  # inches: one column of a journal's page

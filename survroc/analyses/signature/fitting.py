@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.options import Seed, check_count, check_fraction, draw_seed
+from survroc.analyses.common.options import Seed, check_count, check_fraction, draw_seed
+from survroc.analyses.screens.cox import cox_table
 from survroc.analyses.signature.model import Lasso, Signature, weighted_sum
-from survroc.analyses.signature.screen_cox import cox_table
 from survroc.arrays import EVENT, Bools, Floats, Ints
-from survroc.estimators.cox import RiskSets, fit_cox
+from survroc.estimators.cox.lasso import lasso_path
+from survroc.estimators.cox.likelihood import RiskSets, fit_cox
+from survroc.estimators.cox.stepwise import stepwise_aic
 from survroc.estimators.follow_up import time_order
-from survroc.estimators.lasso import lasso_path
-from survroc.estimators.stepwise import stepwise_aic
 from survroc.inference.folds import stratified_folds
 from survroc.inference.wald import hazard_ratios
 from survroc.input.markers import Markers, read_markers
@@ -55,7 +55,7 @@ def fit_signature(
     stepwise : bool
         Then drop and restore markers while the AIC falls, and fit those left without a penalty.
     refit : bool
-        Fit the lasso's markers again without the penalty.
+        ScoreROC the lasso's markers again without the penalty.
     lasso_folds : int
     rng : int or numpy Generator
         Seeds the lasso's event-stratified folds.

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.results import Tabular
+from survroc.analyses.common.results import Tabular
 from survroc.arrays import Floats
-from survroc.estimators.lasso import LassoPath
+from survroc.estimators.cox.lasso import LassoPath
 from survroc.input.columns import as_frame, line_up
+from survroc.input.files.table import read_table
 from survroc.input.markers import marker_matrix, select_columns
 from survroc.input.numbers import to_numbers
-from survroc.input.table import read_table
 from survroc.messages import counted, warn
-from survroc.output import FilePath, save_table
-from survroc.render import unguard
+from survroc.output.files import FilePath, save_table
+from survroc.output.text import unguard
 
 
 def weighted_sum(coefficients: Floats, values: Floats) -> Floats:
@@ -178,7 +178,7 @@ class Signature(Tabular):
         table = self.summary()
         if univariate:
             if self.screen is None:
-                raise ValueError("This signature has no screen. Fit it with a `screen_p`.")
+                raise ValueError("This signature has no screen. ScoreROC it with a `screen_p`.")
             table = self.screen[self.screen["marker"].isin(table["marker"])]
         label = ("Univariate HR" if univariate else "Hazard ratio") + " (95% CI)" * ("low" in table)
         ratio, low, high = table.reindex(columns=["hazard_ratio", "low", "high"]).to_numpy().T
@@ -188,7 +188,7 @@ class Signature(Tabular):
 
     def _require_lasso(self) -> Lasso:
         if self._lasso is None:
-            raise ValueError("This signature has no lasso path. Fit it with `lasso='min'`.")
+            raise ValueError("This signature has no lasso path. ScoreROC it with `lasso='min'`.")
         return self._lasso
 
     def _caption(self) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.fit import Curve, Fit
-from survroc.analyses.method import Method
+from survroc.analyses.common.estimable import EstimableHorizons
+from survroc.analyses.roc.method import Method
+from survroc.analyses.roc.score_roc import Curve, ScoreROC
 from survroc.analyses.signature.fitting import NoMarkerError, Recipe
-from survroc.analyses.timeline import Timeline
 from survroc.arrays import Floats, Ints
 from survroc.input.cohort import Cohort
 from survroc.input.columns import line_up
@@ -63,8 +63,10 @@ class Experiment:
         known = ~np.isnan(score)
         curves: list[Curve | None] = [None] * len(self.horizons.asked)
         if known.any():
-            timeline = Timeline.of(self.cohort, test[known], self.horizons, self.method.estimator)
-            fit = Fit.of(self.method.estimator, timeline, score[known])
+            estimable = EstimableHorizons.of(
+                self.cohort, test[known], self.horizons, self.method.estimator
+            )
+            fit = ScoreROC.of(self.method.estimator, estimable, score[known])
             curves = [
                 None if slot is None else fit.curve(slot)
                 for slot in map(fit.slot, range(len(curves)))

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.fit import Curve
-from survroc.analyses.mean import MeanROC, mean_line, mean_roc
-from survroc.analyses.method import Method, choose_method
-from survroc.analyses.options import Seed, check_count, draw_seed, for_each, one_of
-from survroc.analyses.results import Tabular
+from survroc.analyses.binary.mean import MeanROC, mean_line, mean_roc
+from survroc.analyses.common.estimable import EstimableHorizons, report
+from survroc.analyses.common.options import Seed, check_count, draw_seed, for_each, one_of
+from survroc.analyses.common.results import Tabular
+from survroc.analyses.roc.method import Method, choose_method
+from survroc.analyses.roc.score_roc import Curve
 from survroc.analyses.signature.fitting import Recipe
 from survroc.analyses.signature.trial import Experiment, Trial
-from survroc.analyses.timeline import Timeline, report
 from survroc.batches import run_batches
 from survroc.inference.folds import stratified_folds
 from survroc.input.horizons import Horizons, read_horizons
@@ -148,7 +148,10 @@ def validate_signature(
     cohort, table = read_markers(time, event, markers, data, event_value=event_value)
     cohort.warn_of_note()
     horizons = read_horizons(cohort.time, years, time_unit, times)
-    report({None: Timeline.of(cohort, slice(None), horizons, chosen.estimator).notes}, horizons)
+    report(
+        {None: EstimableHorizons.of(cohort, slice(None), horizons, chosen.estimator).notes},
+        horizons,
+    )
     if cohort.status.sum() < n_folds:
         raise ValueError(f"There are fewer events than folds. Lower `n_folds` from {n_folds}.")
 

@@ -1,0 +1,1 @@
+"""ROC analysis of a known outcome."""

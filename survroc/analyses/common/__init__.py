@@ -1,0 +1,1 @@
+"""What every analysis shares: options, estimable horizons, and how results are shown."""

@@ -1,0 +1,1 @@
+"""Many markers, each judged on its own."""

@@ -1,0 +1,1 @@
+"""Cox models: the partial likelihood, and ways to choose their terms."""

@@ -1,0 +1,58 @@
+"""What a time-dependent ROC estimator provides."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import ClassVar, NamedTuple
+
+from survroc.arrays import Floats, Ints
+from survroc.estimators.follow_up import FollowUp
+from survroc.estimators.ranking import Ranking
+from survroc.estimators.roc.curves import CurveWeights
+
+
+class Summary(NamedTuple):
+    """One score's results at each horizon, with its curves if they came at no extra cost."""
+
+    auc: Floats
+    overshoot: Floats
+    curves: CurveWeights | None
+
+
+@dataclass(frozen=True)
+class Estimator(ABC):
+    """An estimator and its options: the fields of a subclass, whose metadata lists "choices".
+
+    A batch is either many score vectors (a screen) or one score vector with many `counts`
+    (a bootstrap): how often each subject is drawn, in rows that sum to n. Results at horizons
+    that `FollowUp.estimable` rejects mean nothing.
+    """
+
+    title: ClassVar[str]  # its name in a figure
+    accepts: ClassVar[tuple[str, ...]]  # which of "entry" and "competing" it can handle
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value, choices = getattr(self, option.name), option.metadata.get("choices")
+            if choices and value not in choices:
+                listed = ", ".join(map(repr, choices))
+                raise ValueError(f"`{option.name}={value!r}` does not exist; choose from {listed}.")
+
+    @property
+    def variant(self) -> str:
+        """The options that differ from the defaults, in words."""
+        return ""
+
+    @abstractmethod
+    def curves(
+        self, follow_up: FollowUp, ranking: Ranking, counts: Ints | None = None
+    ) -> CurveWeights:
+        """Return every curve, shaped (batch, horizons, cutoffs)."""
+
+    def auc(self, follow_up: FollowUp, ranking: Ranking, counts: Ints | None = None) -> Floats:
+        """Return every area, shaped (batch, horizons)."""
+        return self.curves(follow_up, ranking, counts).auc
+
+    def summary(self, follow_up: FollowUp, ranking: Ranking) -> Summary:
+        """Describe the curves of one score vector."""
+        curves = self.curves(follow_up, ranking)[0]
+        return Summary(curves.auc, curves.overshoot, curves)
