@@ -1,57 +1,39 @@
 """Time-dependent ROC analysis of censored survival data. Start with `survival_roc`."""
 
-from survroc.analyses.binary.classifier import cross_validated_roc
-from survroc.analyses.binary.mean import MeanROC, mean_roc
-from survroc.analyses.binary.result import (
-    AUCDifference,
-    AUCInterval,
-    BinaryROC,
-    Confusion,
-    auc,
-    binary_roc,
-    binary_rocs,
-)
+from survroc.analyses.binary import *
+from survroc.analyses.binary import __all__ as _binary
 from survroc.analyses.common.results import save_figure
-from survroc.analyses.groups.result import RiskGroups, risk_groups
-from survroc.analyses.roc.analysis import survival_roc
-from survroc.analyses.roc.result import SurvivalROC
-from survroc.analyses.roc.score_roc import Curve
-from survroc.analyses.screens.auc import screen_auc
-from survroc.analyses.screens.cox import screen_cox
-from survroc.analyses.signature.fitting import NoMarkerError, fit_signature
-from survroc.analyses.signature.model import Signature
-from survroc.analyses.signature.validation import Validation, validate_signature
-from survroc.input.files.table import read_table
+from survroc.analyses.cox import *
+from survroc.analyses.cox import __all__ as _cox
+from survroc.analyses.groups import *
+from survroc.analyses.groups import __all__ as _groups
+from survroc.analyses.performance import *
+from survroc.analyses.performance import __all__ as _performance
+from survroc.analyses.roc import *
+from survroc.analyses.roc import __all__ as _roc
+from survroc.analyses.screens import *
+from survroc.analyses.screens import __all__ as _screens
+from survroc.analyses.signature import *
+from survroc.analyses.signature import __all__ as _signature
+from survroc.input import *
+from survroc.input import __all__ as _input
+from survroc.input.examples import load_example
+from survroc.input.files import *
+from survroc.input.files import __all__ as _files
 from survroc.messages import SurvrocWarning
-from survroc.output.files import save_table
+from survroc.output import *
+from survroc.output import __all__ as _output
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
-__all__ = [
-    "AUCDifference",
-    "AUCInterval",
-    "BinaryROC",
-    "Confusion",
-    "Curve",
-    "MeanROC",
-    "NoMarkerError",
-    "RiskGroups",
-    "Signature",
-    "SurvivalROC",
-    "SurvrocWarning",
-    "Validation",
-    "auc",
-    "binary_roc",
-    "binary_rocs",
-    "cross_validated_roc",
-    "fit_signature",
-    "mean_roc",
-    "read_table",
-    "risk_groups",
-    "save_figure",
-    "save_table",
-    "screen_auc",
-    "screen_cox",
-    "survival_roc",
-    "validate_signature",
-]
+__all__ = ["SurvrocWarning", "load_example", "save_figure"]
+__all__ += _binary
+__all__ += _cox
+__all__ += _groups
+__all__ += _performance
+__all__ += _roc
+__all__ += _screens
+__all__ += _signature
+__all__ += _input
+__all__ += _files
+__all__ += _output

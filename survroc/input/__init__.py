@@ -1,1 +1,3 @@
 """Input: from files and columns to checked arrays."""
+
+__all__: list[str] = []

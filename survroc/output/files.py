@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from survroc.arguments import FilePath
 from survroc.output.text import as_csv, guard
-
-FilePath = str | os.PathLike[str]
 
 
 def check_destination(path: FilePath, inputs: Iterable[FilePath] = ()) -> Path:

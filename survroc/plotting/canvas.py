@@ -10,8 +10,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from survroc.arguments import FilePath
 from survroc.messages import listing
-from survroc.output.files import FilePath, write_whole
+from survroc.output.files import write_whole
 
 FORMATS = ("png", "pdf", "svg", "tif", "tiff", "eps", "jpg", "jpeg")
 COLUMN = 3.5  # inches: one column of a journal's page

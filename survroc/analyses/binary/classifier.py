@@ -8,7 +8,8 @@ import pandas as pd
 
 from survroc.analyses.binary.mean import MeanROC, mean_roc
 from survroc.analyses.binary.result import binary_roc
-from survroc.analyses.common.options import Seed, check_count
+from survroc.analyses.common.options import check_count
+from survroc.arguments import Seed
 from survroc.inference.folds import stratified_folds
 from survroc.input.columns import describe_cell, line_up
 from survroc.input.labels import ABSENT, to_classes

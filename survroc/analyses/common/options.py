@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from survroc.arguments import Seed
 from survroc.messages import listing, quoted
-
-Seed = int | np.random.Generator | None
 
 
 def check_fraction(name: str, value: Any, example: float) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from survroc.output.files import FilePath
+from survroc.arguments import FilePath
 from survroc.output.text import as_html, as_text
 
 

@@ -1,1 +1,7 @@
 """Time-dependent ROC analysis."""
+
+from survroc.analyses.roc.analysis import survival_roc
+from survroc.analyses.roc.result import SurvivalROC
+from survroc.analyses.roc.score_roc import Curve
+
+__all__ = ["Curve", "SurvivalROC", "survival_roc"]

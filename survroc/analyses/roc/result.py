@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.common.options import Seed, one_of
+from survroc.analyses.common.options import one_of
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.roc import tables
 from survroc.analyses.roc.roc_set import Key, ROCSet
 from survroc.analyses.roc.score_roc import Curve
 from survroc.analyses.roc.tables import Confidence
+from survroc.arguments import Seed
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from survroc.analyses.common.estimable import NOT_ESTIMABLE
-from survroc.analyses.common.options import Seed, check_count, check_fraction, draw_seed, one_of
+from survroc.analyses.common.options import check_count, check_fraction, draw_seed, one_of
 from survroc.analyses.roc.roc_set import CONSTANT, Key, ROCSet
 from survroc.analyses.roc.score_roc import RATES, Resampling, ScoreROC, rates_at
+from survroc.arguments import Seed
 from survroc.arrays import Floats
 from survroc.inference.cutoffs import check_rule, choose_cutoff, is_rule
 from survroc.inference.influence import has_influence

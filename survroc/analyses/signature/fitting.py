@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.common.options import Seed, check_count, check_fraction, draw_seed
+from survroc.analyses.common.options import check_count, check_fraction, draw_seed
 from survroc.analyses.screens.cox import cox_table
 from survroc.analyses.signature.model import Lasso, Signature, weighted_sum
+from survroc.arguments import Seed
 from survroc.arrays import EVENT, Bools, Floats, Ints
 from survroc.estimators.cox.lasso import lasso_path
 from survroc.estimators.cox.likelihood import RiskSets, fit_cox

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.analyses.common.results import Tabular
+from survroc.arguments import FilePath
 from survroc.arrays import Floats
 from survroc.estimators.cox.lasso import LassoPath
 from survroc.input.columns import as_frame, line_up
@@ -15,7 +16,7 @@ from survroc.input.files.table import read_table
 from survroc.input.markers import marker_matrix, select_columns
 from survroc.input.numbers import to_numbers
 from survroc.messages import counted, warn
-from survroc.output.files import FilePath, save_table
+from survroc.output.files import save_table
 from survroc.output.text import unguard
 
 

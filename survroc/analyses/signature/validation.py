@@ -10,12 +10,13 @@ import pandas as pd
 
 from survroc.analyses.binary.mean import MeanROC, mean_line, mean_roc
 from survroc.analyses.common.estimable import EstimableHorizons, report
-from survroc.analyses.common.options import Seed, check_count, draw_seed, for_each, one_of
+from survroc.analyses.common.options import check_count, draw_seed, for_each, one_of
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.roc.method import Method, choose_method
 from survroc.analyses.roc.score_roc import Curve
 from survroc.analyses.signature.fitting import Recipe
 from survroc.analyses.signature.trial import Experiment, Trial
+from survroc.arguments import Seed
 from survroc.batches import run_batches
 from survroc.inference.folds import stratified_folds
 from survroc.input.horizons import Horizons, read_horizons

@@ -1,0 +1,3 @@
+"""Cox models of clinical covariates."""
+
+__all__: list[str] = []
