@@ -1,4 +1,4 @@
-"""Write gbsg2.csv, pbc.csv and pbc_followed.csv. Needs Rscript, with the survival package."""
+"""Write the public tables in this folder. Needs Rscript, with the survival package."""
 
 import io
 import subprocess
@@ -31,9 +31,37 @@ def gbsg2() -> pd.DataFrame:
     return table.assign(npi=(0.02 * table["size_mm"] + table["grade"] + node_stage).round(2))
 
 
+def from_r(name: str) -> pd.DataFrame:
+    script = f"write.csv(survival::{name}, row.names = FALSE)"
+    return pd.read_csv(io.BytesIO(subprocess.check_output(["Rscript", "-e", script])))
+
+
+def rotterdam() -> pd.DataFrame:
+    source = from_r("rotterdam")
+    recurred = source["recur"] == 1
+    died_first = ~recurred & (source["death"] == 1)
+    return pd.DataFrame(
+        {
+            "id": source["pid"],
+            "days": source["dtime"].where(died_first, source["rtime"]),
+            "event": (recurred | died_first).astype(int),
+            "outcome": np.select([recurred, died_first], ["recurrence", "death"], "censored"),
+            "surgery_year": source["year"],
+            "hormone_therapy": source["hormon"].map({0: "no", 1: "yes"}),
+            "chemotherapy": source["chemo"].map({0: "no", 1: "yes"}),
+            "age": source["age"],
+            "menopause": source["meno"].map({0: "Pre", 1: "Post"}),
+            "size": source["size"].map({"<=20": "small", "20-50": "medium", ">50": "large"}),
+            "grade": source["grade"],
+            "nodes": source["nodes"],
+            "progesterone": source["pgr"],
+            "oestrogen": source["er"],
+        }
+    )
+
+
 def pbc() -> pd.DataFrame:
-    script = "write.csv(survival::pbc, row.names = FALSE)"
-    source = pd.read_csv(io.BytesIO(subprocess.check_output(["Rscript", "-e", script])))
+    source = from_r("pbc")
     score = (
         0.871 * np.log(source["bili"])
         - 2.53 * np.log(source["albumin"])
@@ -62,6 +90,11 @@ def pbc() -> pd.DataFrame:
 
 if __name__ == "__main__":
     patients = pbc()
-    tables = {"gbsg2": gbsg2(), "pbc": patients[:312], "pbc_followed": patients[312:]}
+    tables = {
+        "gbsg2": gbsg2(),
+        "pbc": patients[:312],
+        "pbc_followed": patients[312:],
+        "rotterdam": rotterdam(),
+    }
     for name, table in tables.items():
         table.to_csv(HERE / f"{name}.csv", index=False, lineterminator="\n")
