@@ -2,7 +2,6 @@
 
 from survroc.analyses.binary import *
 from survroc.analyses.binary import __all__ as _binary
-from survroc.analyses.common.results import save_figure
 from survroc.analyses.cox import *
 from survroc.analyses.cox import __all__ as _cox
 from survroc.analyses.groups import *
@@ -23,6 +22,7 @@ from survroc.input.files import __all__ as _files
 from survroc.messages import SurvrocWarning
 from survroc.output import *
 from survroc.output import __all__ as _output
+from survroc.plotting.saving import save_figure
 
 __version__ = "0.2.0"
 

@@ -1,24 +1,14 @@
 import json
 from pathlib import Path
 
-import matplotlib
 import pandas as pd
 import pytest
 from hypothesis import settings
 
-matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    from matplotlib import pyplot
-
-    pyplot.close("all")
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ def check_outputs(options: Options, *inputs: str | None) -> None:
     if options["output"] is not None:
         import matplotlib
 
-        from survroc.plotting.canvas import figure_format
+        from survroc.plotting.saving import figure_format
 
         matplotlib.use("agg")
         check_destination(options["output"], sources)

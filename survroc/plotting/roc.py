@@ -146,8 +146,8 @@ def _footnotes(ax: Axes, footnotes: list[str], size: float) -> float:
         color="#444444",
         annotation_clip=False,
     )
-    # It may run on under the left margin, which keeps four hidden curves on one line.
-    style.fit(text, min(canvas.room(ax)) + size * 3.8 / 72, style.SMALLEST)
+    # No wider than the axes: the margin is left for a renderer that sets the letters wider.
+    style.fit(text, min(canvas.room(ax)))
     return style.inches(text)[1] + 0.06
 
 

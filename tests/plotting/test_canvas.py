@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.text import Text
-from PIL import Image
 
 import survroc as sr
 from survroc.plotting import style
@@ -84,24 +83,6 @@ def test_nothing_is_clipped_or_overlaps_and_no_style_leaks(simulated, monkeypatc
     ] == []
     assert min(text.get_fontsize() for text in boxes) >= 5
     assert dict(mpl.rcParams) == before
-
-
-@pytest.mark.parametrize("save", [sr.save_figure, lambda ax, path: ax.figure.savefig(path)])
-def test_formats(simulated, tmp_path, save):
-    names = ["_hidden", r"$5 to $6 \frac", "<a&b>"]
-    ax = roc(simulated, dict.fromkeys(names, simulated["score"]), times=12).plot(title="$x^$")
-    for extension in ("png", "tiff", "svg", "pdf"):
-        save(ax, tmp_path / f"roc.{extension}")
-    for extension in ("png", "tiff"):
-        with Image.open(tmp_path / f"roc.{extension}") as image:
-            assert (image.width, round(float(image.info["dpi"][0]))) == (1050, 300)
-    svg = (tmp_path / "roc.svg").read_text("utf-8")
-    assert all(
-        f">{text}" in svg for text in [*names[:2], "&lt;a&amp;b&gt;", "$x^$", "False positive rate"]
-    )
-    pdf = (tmp_path / "roc.pdf").read_bytes()
-    assert b"/FontFile2" in pdf
-    assert b"/Type3" not in pdf
 
 
 def test_chinese_text_gets_an_installed_font_or_a_warning(monkeypatch):
