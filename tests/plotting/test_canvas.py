@@ -1,16 +1,13 @@
 """Every figure is fit to print."""
 
-from itertools import combinations
-
 import matplotlib as mpl
-import numpy as np
 import pytest
 from matplotlib import pyplot
-from matplotlib.text import Text
 
 import survroc as sr
 from survroc.plotting import style
 from tests.definitions import quiet_roc
+from tests.plotting.checks import assert_fit_to_print
 
 GENES = [f"g{number}" for number in range(1, 13)]
 LONG = "A long name for a score that someone typed into a spreadsheet in full"
@@ -50,38 +47,11 @@ FIGURES = {
 }
 
 
-def drawn_texts(figure, monkeypatch):
-    boxes, draw = {}, Text.draw
-
-    def record(text, renderer):
-        draw(text, renderer)
-        if text.get_visible() and text.get_text():
-            boxes[text] = Text.get_window_extent(text, renderer).frozen()
-
-    monkeypatch.setattr(Text, "draw", record)
-    figure.canvas.draw()
-    return boxes
-
-
 @pytest.mark.parametrize("width", [3.5, 7])
 @pytest.mark.parametrize("name", FIGURES)
-def test_nothing_is_clipped_or_overlaps_and_no_style_leaks(simulated, monkeypatch, name, width):
+def test_nothing_is_clipped_or_overlaps_and_no_style_leaks(simulated, name, width):
     before = dict(mpl.rcParams)
-    figure = np.ravel(FIGURES[name](simulated, width))[0].figure
-    boxes = drawn_texts(figure, monkeypatch)
-    assert figure.get_figwidth() == width
-    outside = [
-        text
-        for text, box in boxes.items()
-        if not all(figure.bbox.contains(*corner) for corner in box.corners())
-    ]
-    assert outside == []
-    assert [
-        pair
-        for pair in combinations(boxes, 2)
-        if boxes[pair[0]].padded(-0.5).overlaps(boxes[pair[1]])
-    ] == []
-    assert min(text.get_fontsize() for text in boxes) >= 5
+    assert_fit_to_print(FIGURES[name](simulated, width), width)
     assert dict(mpl.rcParams) == before
 
 
