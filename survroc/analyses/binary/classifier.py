@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from survroc.analyses.binary.analysis import binary_roc
 from survroc.analyses.binary.mean import MeanROC, mean_roc
-from survroc.analyses.binary.result import binary_roc
 from survroc.analyses.common.options import check_count
 from survroc.arguments import Seed
 from survroc.inference.folds import stratified_folds

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.binary.result import auc
+from survroc.analyses.binary.area import auc
 from survroc.analyses.common.results import Tabular
 from survroc.arrays import Floats
 from survroc.inference.grid import GRID, on_grid

@@ -1,6 +1,5 @@
-"""ROC analysis of a known, binary outcome."""
+"""The ROC curve of a known, binary outcome."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,62 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from survroc.analyses.binary.records import AUCDifference, AUCInterval, Confusion
 from survroc.analyses.common.estimable import FEW
 from survroc.analyses.common.options import check_fraction, for_each
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.roc.roc_set import CONSTANT
 from survroc.arrays import Floats
 from survroc.estimators.ranking import Ranking
-from survroc.estimators.roc.binary import binary_curve, confusion_measures, partial_area
-from survroc.estimators.roc.curves import CurveWeights, trapezoid
+from survroc.estimators.roc.binary import confusion_measures, partial_area
+from survroc.estimators.roc.curves import CurveWeights
 from survroc.inference.cutoffs import check_rule, choose_cutoff, is_rule
 from survroc.inference.influence import delong_terms
 from survroc.inference.uncertainty import Influence
-from survroc.input.cohort import Classes, read_classes
-from survroc.input.columns import line_up
-from survroc.input.numbers import to_numbers
+from survroc.input.cohort import Classes
 
 GRADES = ((0.9, "excellent"), (0.8, "good"), (0.7, "fair"), (0.6, "poor"), (0, "no discrimination"))
-
-
-@dataclass(frozen=True)
-class Confusion:
-    """The confusion table where positive means ``score >= threshold``, and its measures."""
-
-    threshold: Any
-    tp: int
-    fp: int
-    tn: int
-    fn: int
-    sensitivity: float
-    specificity: float
-    ppv: float
-    npv: float
-    accuracy: float
-    f1: float
-    youden: float
-    lr_positive: float
-    lr_negative: float
-
-
-@dataclass(frozen=True)
-class AUCInterval:
-    """An AUC with DeLong's standard error and interval."""
-
-    auc: float
-    se: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class AUCDifference:
-    """One AUC minus another, with DeLong's interval and two-sided test."""
-
-    difference: float
-    low: float
-    high: float
-    p_value: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -234,61 +192,3 @@ class BinaryROC(Tabular):
 
     def _caption(self) -> str:
         return "Binary ROC"
-
-
-def binary_roc(label: Any, score: Any, *, data: Any = None, positive: Any = None) -> BinaryROC:
-    """Return the ROC curve of a score for a known outcome, such as tumour against normal.
-
-    A higher score means positive, and is never flipped. Tied scores count half in the AUC.
-
-    Parameters
-    ----------
-    label, score : array-like, or column name in `data`
-        Incomplete rows are dropped with a warning.
-    data : pandas or polars DataFrame, optional
-    positive : value, optional
-        The label of the positive class. Not needed for 0/1 or booleans.
-
-    Examples
-    --------
-    >>> binary_roc([1, 1, 2, 2], [0.1, 0.4, 0.35, 0.8], positive=2).auc
-    0.75
-    """
-    return _fit(read_classes(label, score, data, positive, several=False)[0])
-
-
-def binary_rocs(
-    label: Any, scores: Any, *, data: Any = None, positive: Any = None
-) -> dict[Hashable, BinaryROC]:
-    """Return the `binary_roc` of each of several scores, by name, all on the same rows."""
-    return {
-        one.name: _fit(one) for one in read_classes(label, scores, data, positive, several=True)
-    }
-
-
-def _fit(classes: Classes) -> BinaryROC:
-    ranking = Ranking.of(classes.score[None])
-    counts = binary_curve(ranking, classes.is_positive)
-    return BinaryROC(float(counts.auc), classes, ranking, counts)
-
-
-def auc(fpr: Any, tpr: Any) -> float:
-    """Return the trapezoid area under points that run in either direction.
-
-    The points are taken in the order given and never sorted, so that the raw points of a
-    Kaplan-Meier curve, which can step backwards, give its AUC.
-
-    Examples
-    --------
-    >>> auc([1, 0.5, 0], [1, 1, 0])
-    0.75
-    """
-    x, y = map(to_numbers, line_up(None, {"fpr": ("fpr", fpr), "tpr": ("tpr", tpr)}).values())
-    if len(x) < 2 or np.isnan(x + y).any():
-        raise ValueError("`fpr` and `tpr` need at least two points, and no missing values.")
-    x, y = (x[::-1], y[::-1]) if x[0] > x[-1] else (x, y)
-    if (np.diff(x) < 0).any() and (x[0], y[0], x[-1], y[-1]) != (0, 0, 1, 1):
-        raise ValueError(
-            "`fpr` neither rises nor falls throughout. Put the points in threshold order."
-        )
-    return float(trapezoid(x, y))

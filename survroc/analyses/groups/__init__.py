@@ -1,5 +1,6 @@
 """Risk groups and their survival."""
 
-from survroc.analyses.groups.result import RiskGroups, risk_groups
+from survroc.analyses.groups.analysis import risk_groups
+from survroc.analyses.groups.result import RiskGroups
 
 __all__ = ["RiskGroups", "risk_groups"]
