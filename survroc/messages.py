@@ -6,7 +6,12 @@ can respell it as an option.
 
 import inspect
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_held_back: ContextVar[list[str] | None] = ContextVar("held_back", default=None)
+_LONGEST_QUOTE = 60  # characters
 
 
 class SurvrocWarning(UserWarning):
@@ -15,10 +20,28 @@ class SurvrocWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Warn, pointing at the line of the user's own code."""
+    held_back = _held_back.get()
+    if held_back is not None:
+        held_back.append(message)
+        return
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_globals.get("__name__", "").startswith("survroc."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, SurvrocWarning, stacklevel=level)
+
+
+@contextmanager
+def quietly() -> Iterator[list[str]]:
+    """Collect this thread's warnings in a list, in place of giving them.
+
+    Python's own warning filters belong to the whole process, so they are left alone.
+    """
+    messages: list[str] = []
+    token = _held_back.set(messages)
+    try:
+        yield messages
+    finally:
+        _held_back.reset(token)
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
@@ -33,7 +56,9 @@ def quoted(value: object) -> str:
     value = value.item() if hasattr(value, "item") else value
     if isinstance(value, float):
         return f"{value:.15g}"
-    return repr(value if not isinstance(value, str) or len(value) <= 60 else value[:57] + "...")
+    if isinstance(value, str) and len(value) > _LONGEST_QUOTE:
+        value = value[: _LONGEST_QUOTE - 3] + "..."
+    return repr(value)
 
 
 def counted(number: int, noun: str) -> str:
