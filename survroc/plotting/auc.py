@@ -1,10 +1,12 @@
 """AUC against time."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.typing import ColorType
 
+from survroc.arguments import Panels
 from survroc.arrays import Floats
 from survroc.plotting import canvas, style
 
@@ -15,7 +17,7 @@ class Trend(NamedTuple):
     """AUCs, and their limits if there are any, at each horizon."""
 
     label: str
-    color: Any
+    color: ColorType
     auc: Floats
     limits: tuple[Floats, Floats] | None
 
@@ -23,7 +25,7 @@ class Trend(NamedTuple):
 def draw_auc(
     horizons: Floats,
     trends: list[Trend],
-    ax: Any,
+    ax: "Panels | None",
     *,
     xlabel: str,
     legend_title: str,
@@ -36,18 +38,27 @@ def draw_auc(
     order, handles, lowest = np.argsort(horizons), [], 0.5
     for label, color, auc, limits in trends:
         marker = "o" if len(horizons) <= _MARKED else ""
-        look: Any = {"color": color, "linewidth": size / 7, "markersize": size / 2.5}
         handles += axes.plot(
-            horizons[order], auc[order], marker=marker, label=label, clip_on=False, **look
+            horizons[order],
+            auc[order],
+            marker=marker,
+            label=label,
+            clip_on=False,
+            color=color,
+            linewidth=size / 7,
+            markersize=size / 2.5,
         )
         if limits is not None and np.isfinite(auc).sum() > 1:
             low, high = limits[0][order], limits[1][order]
             axes.fill_between(horizons[order], low, high, color=color, alpha=0.16, linewidth=0)
         elif limits is not None:
             axes.vlines(horizons, *limits, color=color, linewidth=0.8)
-        lowest = np.nanmin([lowest, *auc, *([] if limits is None else limits[0])])
+        lowest = np.nanmin([lowest, *auc])
+        if limits is not None:
+            lowest = np.nanmin([lowest, *limits[0]])
     axes.axhline(0.5, color=style.GREY, linestyle="--", linewidth=0.7, zorder=1)
-    if len(horizons) <= 6 and np.diff(horizons[order]).min(initial=np.inf) > np.ptp(horizons) / 8:
+    closest = np.diff(horizons[order]).min(initial=np.inf)
+    if len(horizons) <= 6 and closest > np.ptp(horizons) / 8:  # there is room to name each
         axes.set_xticks(horizons[order], [f"{horizon:g}" for horizon in horizons[order]])
     labels = [trend.label for trend in trends]
     made = style.legend(

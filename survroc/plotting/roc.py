@@ -1,18 +1,23 @@
 """ROC curves on square axes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import partial
+from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.transforms import offset_copy
+from matplotlib.typing import ColorType
 
+from survroc.arguments import Panels
 from survroc.arrays import Floats
 from survroc.plotting import canvas, style
 
 _RESOLUTION = 4000  # cells along each axis: finer than a pixel of a 7-inch figure at 300 dpi
+_HEADLINE = 0.3  # inches
 _CURVE = "survroc-curve-"  # marks our curves, so that a second call adds to the first's legend
 
 
@@ -31,7 +36,7 @@ class Line:
     label: str
     fpr: Floats
     tpr: Floats
-    color: Any = None  # by default, the next
+    color: ColorType | None = None  # by default, the next
     band: Band | None = None
     point: tuple[float, float] | None = None  # of a cutoff
     faint: Sequence[tuple[Floats, Floats]] = ()
@@ -48,26 +53,36 @@ class Panel:
     footnotes: list[str] = field(default_factory=list)
 
 
-def entry(name: str, auc: float, interval: Any = None, cutoff: Any = None) -> str:
+def entry(
+    name: str, auc: float, interval: Iterable[float] | None = None, cutoff: object = None
+) -> str:
     """Return a curve's line in the legend."""
-    limits = "" if interval is None else f" ({interval[0]:.3f}\N{EN DASH}{interval[1]:.3f})"
-    if cutoff is not None:
-        limits += ", cutoff " + (
-            cutoff if isinstance(cutoff, str) else f"{float(f'{cutoff:.4g}'):g}"
-        )
-    return f"{name}: AUC {auc:.3f}{limits}"
+    text = f"{name}: AUC {auc:.3f}"
+    if interval is not None:
+        low, high = interval
+        text += f" ({low:.3f}\N{EN DASH}{high:.3f})"
+    if isinstance(cutoff, Real):
+        rounded = float(f"{float(cutoff):.4g}")
+        text += f", cutoff {rounded:g}"  # 12350, where .4g alone gives 1.235e+04
+    elif cutoff is not None:  # a category
+        text += f", cutoff {cutoff}"
+    return text
 
 
-def draw_roc(panels: list[Panel], ax: Any, title: str | None, width: float | None) -> Any:
+def draw_roc(
+    panels: list[Panel], ax: "Panels | None", title: str | None, width: float | None
+) -> Panels:
     """Draw each panel; return the axes, or an array of several."""
     axes = canvas.panels(ax, len(panels), width)
     several = len(axes) > 1
-    extra = [
+    added = max(
         _draw(one, panel, panel.title if several else title or panel.title)
         for one, panel in zip(axes, panels, strict=True)
-    ]
+    )
+    if several and title:
+        added += _HEADLINE
     if ax is None:
-        canvas.heighten(axes[0], max(extra) + 0.3 * (several and bool(title)))
+        canvas.heighten(axes[0], added)
     if not several:
         return axes[0]
     style.headline(axes, title)
@@ -83,9 +98,8 @@ def thin(fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
     """Keep, of a very long curve, one point for each cell of a grid too fine to see."""
     if len(fpr) <= 2 * _RESOLUTION:
         return fpr, tpr
-    cells = (fpr * _RESOLUTION).astype(np.int32) * (_RESOLUTION + 1) + (tpr * _RESOLUTION).astype(
-        np.int32
-    )
+    column, row = (fpr * _RESOLUTION).astype(np.int32), (tpr * _RESOLUTION).astype(np.int32)
+    cells = column * (_RESOLUTION + 1) + row
     kept = np.append(np.flatnonzero(np.diff(cells, prepend=-1)), len(fpr) - 1)
     return fpr[kept], tpr[kept]
 
@@ -117,18 +131,11 @@ def _draw_line(ax: Axes, line: Line, size: float) -> None:
     if line.band is not None:
         ax.fill_between(*line.band, color=color, alpha=0.16, linewidth=0)
     # Unclipped and above the frame, so that a stretch along an edge keeps its full width.
-    look: Any = {"color": color, "clip_on": False, "in_layout": False, "zorder": 3}
-    ax.plot(
-        *thin(line.fpr, line.tpr),
-        linewidth=size / 7,
-        label=line.label,
-        gid=f"{_CURVE}{number}",
-        **look,
-    )
+    plot = partial(ax.plot, color=color, clip_on=False, in_layout=False)
+    points = thin(line.fpr, line.tpr)
+    plot(*points, linewidth=size / 7, label=line.label, gid=f"{_CURVE}{number}", zorder=3)
     if line.point is not None:
-        ax.plot(
-            *line.point, "o", markersize=size / 1.6, markeredgecolor="white", **look | {"zorder": 4}
-        )
+        plot(*line.point, "o", markersize=size / 1.6, markeredgecolor="white", zorder=4)
 
 
 def _footnotes(ax: Axes, footnotes: list[str], size: float) -> float:
@@ -159,18 +166,14 @@ def _legend(ax: Axes, title: str, size: float, below: float) -> float:
         made = style.legend(ax, curves, labels, title, points, loc="lower right", borderaxespad=0.2)
         width, height = style.inches(made)
         left, top = 1 - width / side, height / side
-        points_of = (np.asarray(curve.get_xydata()).T for curve in curves)
-        covered = any(
-            ((x > left) & (y < top)).any() or np.interp(left, x, y) < top for x, y in points_of
-        )
-        if not covered and top < left:  # and so clear of the diagonal
+        is_under_diagonal = top < left
+        if is_under_diagonal and not any(_crosses(curve, left, top) for curve in curves):
             return 0
     if not isinstance(canvas.root(ax), canvas.PrintFigure):  # the room around it is not ours
         made.set_frame_on(True)
         made.get_frame().set(facecolor="white", edgecolor="none", alpha=0.9)
         return 0
     under = offset_copy(ax.transAxes, canvas.root(ax), y=-(below + size * 3.4 / 72))
-    place: Any = {"bbox_to_anchor": (0.5, 0), "bbox_transform": under, "columnspacing": 1}
     made = style.legend(
         ax,
         curves,
@@ -179,6 +182,14 @@ def _legend(ax: Axes, title: str, size: float, below: float) -> float:
         points,
         loc="upper center",
         ncols=max(1, int(side / width)),
-        **place,
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=under,
+        columnspacing=1,
     )
     return style.inches(made)[1] + 0.05
+
+
+def _crosses(curve: Line2D, left: float, top: float) -> bool:
+    """Whether a curve enters the lower right corner that has these edges."""
+    fpr, tpr = np.asarray(curve.get_xydata()).T
+    return bool(((fpr > left) & (tpr < top)).any() or np.interp(left, fpr, tpr) < top)

@@ -3,12 +3,12 @@
 import colorsys
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.legend import Legend
@@ -21,18 +21,26 @@ DARK2 = ("#1b9e77", "#d95f02", "#7570b3", "#e7298a", "#66a61e", "#e6ab02", "#a67
 _COLORS = (*DARK2, "#1f78b4", "#000000", "#a50f15", "#17becf", "#fb9a99", "#49006a")
 GREY = "#8c8c8c"
 SMALLEST = 5.0  # points: the least that journals accept
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f]")  # all but the line break
+_SHORTEST_LINE = 8  # characters
 _CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
 # TrueType fonts first: matplotlib embeds the others in a way that some PDF readers complain of.
 _CJK_FONTS = (
-    *("Microsoft YaHei", "SimHei", "Arial Unicode MS", "Heiti SC", "WenQuanYi Micro Hei"),
-    *("WenQuanYi Zen Hei", "Droid Sans Fallback", "SimSun", "PingFang SC", "Hiragino Sans GB"),
-    *(
-        "Noto Sans CJK SC",
-        "Source Han Sans SC",
-        "Source Han Sans CN",
-        "Noto Sans CJK JP",
-        "Noto Sans SC",
-    ),
+    "Microsoft YaHei",
+    "SimHei",
+    "Arial Unicode MS",
+    "Heiti SC",
+    "WenQuanYi Micro Hei",
+    "WenQuanYi Zen Hei",
+    "Droid Sans Fallback",
+    "SimSun",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "Source Han Sans CN",
+    "Noto Sans CJK JP",
+    "Noto Sans SC",
 )
 
 
@@ -40,7 +48,9 @@ def color(index: int) -> str:
     """Return the nth colour: ColorBrewer's Dark2, then six unlike those, then spread hues."""
     if index < len(_COLORS):
         return _COLORS[index]
-    return to_hex(colorsys.hls_to_rgb(index * 0.618034 + 0.65, (0.3, 0.45, 0.6)[index % 3], 0.75))
+    hue = index * 0.618034 + 0.65  # steps of the golden ratio never come back to one hue
+    lightness = (0.3, 0.45, 0.6)[index % 3]
+    return to_hex(colorsys.hls_to_rgb(hue, lightness, 0.75))
 
 
 @cache
@@ -51,9 +61,7 @@ def _cjk_fonts() -> list[str]:
 
 def as_typed(text: Text) -> Text:
     """Make a text show its own characters: no mathematics, and a CJK font where needed."""
-    text.set(
-        parse_math=False, usetex=False, text=re.sub(r"[\x00-\x09\x0b-\x1f]", " ", text.get_text())
-    )
+    text.set(parse_math=False, usetex=False, text=_CONTROL.sub(" ", text.get_text()))
     if _CJK.search(text.get_text()):
         if not _cjk_fonts():
             warn(
@@ -63,7 +71,7 @@ def as_typed(text: Text) -> Text:
     return text
 
 
-def inches(artist: Any) -> tuple[float, float]:
+def inches(artist: Text | Legend) -> tuple[float, float]:
     """Return the width and height of a text or legend."""
     box, dpi = artist.get_window_extent(), artist.figure.dpi
     return box.width / dpi, box.height / dpi
@@ -72,13 +80,17 @@ def inches(artist: Any) -> tuple[float, float]:
 def fit(text: Text, width: float, smallest: float | None = None) -> Text:
     """Shrink a text to a width in inches, if it may; else wrap it. No-break spaces hold."""
     words, size = as_typed(text).get_text(), float(text.get_fontsize())
-    if words and smallest is not None and (needed := inches(text)[0]) > width:
+    needed = inches(text)[0] if words else 0
+    if smallest is not None and needed > width:
         text.set_fontsize(max(smallest, size * width / needed * 0.97))
-    length = len(words)
-    while length > 8 and (needed := inches(text)[0]) > width:
-        length = min(length - 1, int(max(map(len, text.get_text().split("\n"))) * width / needed))
+        needed = inches(text)[0]
+    length = len(words)  # the most characters in a line
+    while length > _SHORTEST_LINE and needed > width:
+        longest = max(len(line) for line in text.get_text().split("\n"))
+        length = max(1, min(length - 1, int(longest * width / needed)))
         lines = (textwrap.fill(line, length, break_on_hyphens=False) for line in words.split("\n"))
         text.set_text("\n".join(lines))
+        needed = inches(text)[0]
     text.set_text(text.get_text().replace("\u00a0", " "))
     return text
 
@@ -108,24 +120,24 @@ def headline(axes: list[Axes], title: str | None) -> None:
 
 
 def legend(
-    ax: Axes, handles: list[Any], labels: Iterable[str], title: str, size: float, **place: Any
+    ax: Axes,
+    handles: Sequence[Artist],
+    labels: Iterable[str],
+    title: str,
+    size: float,
+    **place: object,
 ) -> Legend:
     """Draw a compact legend no wider than the axes."""
     # matplotlib would leave out a label that starts with an underscore, so they are set after.
-    made = ax.legend(
+    compact = {"frameon": False, "handlelength": 1.3, "handletextpad": 0.5, "labelspacing": 0.3}
+    made: Legend = ax.legend(  # type: ignore[call-overload]
         handles,
         ["."] * len(handles),
         title=title or None,
         fontsize=size,
         title_fontsize=size,
         alignment="left",
-        **{
-            "frameon": False,
-            "handlelength": 1.3,
-            "handletextpad": 0.5,
-            "labelspacing": 0.3,
-            **place,
-        },
+        **(compact | place),
     )
     width = room(ax)[0] * 0.95 - size * 3 / 72
     for text, label in zip(made.get_texts(), labels, strict=True):
