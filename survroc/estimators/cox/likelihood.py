@@ -68,7 +68,8 @@ class Likelihood:
 
     def __init__(self, sets: RiskSets, predictor: Floats) -> None:
         counted = sets.included[:, sets.events]
-        predictor = predictor - predictor.max(axis=1, keepdims=True)
+        self.shift = predictor.max(axis=1)  # taken off the predictor, so that exp cannot overflow
+        predictor = predictor - self.shift[:, None]
         self.sets = sets
         self.risk = np.exp(predictor) * sets.included
         totals = sets.totals(self.risk[:, None])[:, 0] + (1 - counted)
@@ -80,9 +81,19 @@ class Likelihood:
         self.residual = -self.expected  # x @ residual is the gradient
         self.residual[:, sets.events] += counted
 
+    def means(self, x: Floats) -> Floats:
+        """Return the mean of (models, k, n) covariates in each event's risk set, by risk."""
+        return self.sets.totals(x * self.risk[:, None]) * self.hazard[:, None]
+
+    def risk_after(self, events: Ints, predictor: Floats) -> Floats:
+        """Return the risk of (models, m) predictors after so many events, as (models, t, m)."""
+        with np.errstate(divide="ignore", over="ignore"):  # these end in a risk of 0 and of 1
+            log_baseline = np.log(running_total(self.hazard)[:, events]) - self.shift[:, None]
+            return -np.expm1(-np.exp(log_baseline[:, :, None] + predictor[:, None]))
+
     def information(self, x: Floats) -> Floats:
         """Return minus the Hessian for (models, k, n) covariates."""
-        means = self.sets.totals(x * self.risk[:, None]) * self.hazard[:, None]
+        means = self.means(x)
         return (x * self.expected[:, None]) @ x.swapaxes(1, 2) - means @ means.swapaxes(1, 2)
 
 
