@@ -14,8 +14,8 @@ from survroc.analyses.common.options import check_count, draw_seed, for_each, on
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.roc.method import Method, choose_method
 from survroc.analyses.roc.score_roc import Curve
-from survroc.analyses.signature.fitting import Recipe
-from survroc.analyses.signature.trial import Experiment, Trial
+from survroc.analyses.signature.folds import FoldResult, FoldRunner
+from survroc.analyses.signature.recipe import Recipe
 from survroc.arguments import Seed
 from survroc.batches import run_batches
 from survroc.inference.folds import stratified_folds
@@ -158,20 +158,20 @@ def validate_signature(
 
     # The same seed as fit_signature's, so that the apparent AUC is that of the user's signature.
     seed, everyone = draw_seed(rng), np.arange(len(cohort.time))
-    experiment = Experiment(cohort, table, horizons, chosen, fit or Recipe(**steps))
-    apparent = experiment.run(everyone, everyone, seed)
+    runner = FoldRunner(cohort, table, horizons, chosen, fit or Recipe(**steps))
+    apparent = runner.run(everyone, everyone, seed)
     generator = np.random.default_rng(seed + 1)
     splits = [
         (np.flatnonzero(fold != at), np.flatnonzero(fold == at), draw_seed(generator))
         for fold in [stratified_folds(cohort.status, n_folds, generator) for _ in range(n_repeats)]
         for at in range(n_folds)
     ]
-    trials = run_batches(experiment.run_fold, splits, len(splits), n_jobs, "Cross-validation")
+    trials = run_batches(runner.run_fold, splits, len(splits), n_jobs, "Cross-validation")
     return _collect(apparent, trials, n_folds, chosen, horizons)
 
 
 def _collect(
-    apparent: Trial, trials: list[Trial], n_folds: int, method: Method, horizons: Horizons
+    apparent: FoldResult, trials: list[FoldResult], n_folds: int, method: Method, horizons: Horizons
 ) -> Validation:
     rows = [
         (

@@ -11,7 +11,7 @@ import pandas as pd
 from survroc.analyses.common.estimable import EstimableHorizons
 from survroc.analyses.roc.method import Method
 from survroc.analyses.roc.score_roc import Curve, ScoreROC
-from survroc.analyses.signature.fitting import NoMarkerError, Recipe
+from survroc.analyses.signature.recipe import NoMarkerError, Recipe
 from survroc.arrays import Floats, Ints
 from survroc.input.cohort import Cohort
 from survroc.input.columns import line_up
@@ -22,7 +22,7 @@ from survroc.messages import SurvrocWarning
 
 
 @dataclass(frozen=True)
-class Trial:
+class FoldResult:
     """A model fitted on some patients and judged on some."""
 
     model: Any  # None if it selected nothing
@@ -32,7 +32,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Experiment:
+class FoldRunner:
     """The patients, and how to fit and to judge."""
 
     cohort: Cohort
@@ -41,7 +41,7 @@ class Experiment:
     method: Method
     fit: Recipe | Callable[..., Any]
 
-    def run_fold(self, train: Ints, test: Ints, seed: int) -> Trial:
+    def run_fold(self, train: Ints, test: Ints, seed: int) -> FoldResult:
         """Run quietly, and keep only whether there was a model: it may not pickle."""
         with warnings.catch_warnings():  # the fit on all patients has given them once
             warnings.simplefilter("ignore", SurvrocWarning)
@@ -53,7 +53,7 @@ class Experiment:
                 ) from error
         return replace(trial, model=trial.model is not None or None)
 
-    def run(self, train: Ints, test: Ints, seed: int) -> Trial:
+    def run(self, train: Ints, test: Ints, seed: int) -> FoldResult:
         """Fit and judge; with no marker selected, everyone gets the same score."""
         try:
             model = self._model(train, seed)
@@ -77,7 +77,7 @@ class Experiment:
             if isinstance(weights, pd.Series)
             else []
         )
-        return Trial(model, selected, curves, int((~known).sum()))
+        return FoldResult(model, selected, curves, int((~known).sum()))
 
     def _model(self, train: Ints, seed: int) -> Any:
         time, status = self.cohort.time[train], self.cohort.status[train]

@@ -179,7 +179,7 @@ class Signature(Tabular):
         table = self.summary()
         if univariate:
             if self.screen is None:
-                raise ValueError("This signature has no screen. ScoreROC it with a `screen_p`.")
+                raise ValueError("This signature has no screen. Fit it with a `screen_p`.")
             table = self.screen[self.screen["marker"].isin(table["marker"])]
         label = ("Univariate HR" if univariate else "Hazard ratio") + " (95% CI)" * ("low" in table)
         ratio, low, high = table.reindex(columns=["hazard_ratio", "low", "high"]).to_numpy().T
@@ -189,7 +189,7 @@ class Signature(Tabular):
 
     def _require_lasso(self) -> Lasso:
         if self._lasso is None:
-            raise ValueError("This signature has no lasso path. ScoreROC it with `lasso='min'`.")
+            raise ValueError("This signature has no lasso path. Fit it with `lasso='min'`.")
         return self._lasso
 
     def _caption(self) -> str:

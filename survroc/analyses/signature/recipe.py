@@ -8,7 +8,7 @@ import pandas as pd
 
 from survroc.analyses.common.options import check_count, check_fraction, draw_seed
 from survroc.analyses.screens.cox import cox_table
-from survroc.analyses.signature.model import Lasso, Signature, weighted_sum
+from survroc.analyses.signature.result import Lasso, Signature, weighted_sum
 from survroc.arguments import Seed
 from survroc.arrays import EVENT, Bools, Floats, Ints
 from survroc.estimators.cox.lasso import lasso_path
@@ -56,7 +56,7 @@ def fit_signature(
     stepwise : bool
         Then drop and restore markers while the AIC falls, and fit those left without a penalty.
     refit : bool
-        ScoreROC the lasso's markers again without the penalty.
+        Fit the lasso's markers again without the penalty.
     lasso_folds : int
     rng : int or numpy Generator
         Seeds the lasso's event-stratified folds.
