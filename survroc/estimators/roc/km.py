@@ -13,8 +13,10 @@ import numpy as np
 from survroc.arrays import Floats, Ints
 from survroc.estimators.follow_up import FollowUp
 from survroc.estimators.ranking import Ranking, pick
+from survroc.estimators.roc import km_influence
 from survroc.estimators.roc.base import Estimator
 from survroc.estimators.roc.curves import CurveWeights
+from survroc.estimators.roc.km_runs import Boundaries
 from survroc.estimators.roc.km_series import log_survival
 from survroc.estimators.roc.windows import window_survival
 
@@ -48,10 +50,26 @@ class KaplanMeier(Estimator):
         survival *= positives
         return CurveWeights(cases=positives - survival, controls=survival)
 
+    def has_influence(self, follow_up: FollowUp) -> bool:
+        """Whether the influence functions apply: delayed entry needs the bootstrap."""
+        return follow_up.entry is None
+
+    def auc_influence(
+        self, follow_up: FollowUp, ranking: Ranking, curves: CurveWeights | None = None
+    ) -> Floats:
+        """Return each subject's influence on the AUC, as (horizons, n) in time order."""
+        if curves is None:
+            curves = self.curves(follow_up, ranking)[0]
+        return km_influence.auc_influence(follow_up, ranking, curves)
+
+    def rate_influence(self, follow_up: FollowUp, ranking: Ranking, point: int) -> Floats:
+        """Return the influence on the rates at a cutoff, as (horizons, 4, n) in time order."""
+        return km_influence.rate_influence(follow_up, ranking, point)
+
 
 def _prefix_survival(follow_up: FollowUp, order: Ints) -> Floats:
     """Return the survival of the first k subjects of each row, as (batch, horizons, n + 1)."""
-    reach, limits = _boundaries(follow_up)
+    reach, limits = Boundaries.of(follow_up)
     reach = reach[order]
     furthest = np.maximum.accumulate(reach, axis=1)
     # Counts must never fall below 1. So they start at 1, which stands for the subject who
@@ -67,22 +85,6 @@ def _prefix_survival(follow_up: FollowUp, order: Ints) -> Floats:
     last_case = np.where(furthest & 1, furthest, limits[-1])
     survival[:, :, 1:] *= last_case[:, None] >= limits[:, None]
     return survival
-
-
-def _boundaries(follow_up: FollowUp) -> tuple[Ints, Ints]:
-    """Return how many boundaries each position is at risk at, and how many each horizon has.
-
-    Boundaries alternate: a run's start, then its end. No run crosses a horizon.
-    """
-    reach = np.empty(len(follow_up), dtype=np.int32)
-    limits = [0]
-    for start, stop in pairwise([0, *follow_up.cuts]):
-        is_event = np.concatenate([[False], follow_up.is_event[start:stop], [False]])
-        crossed = np.cumsum(is_event[1:] != is_event[:-1]) + limits[-1]
-        reach[start:stop] = crossed[:-1]
-        limits.append(crossed[-1])
-    reach[follow_up.cuts[-1] :] = limits[-1]
-    return reach, np.array(limits[1:], dtype=np.int32)
 
 
 def _direct_product(reach: Ints, limits: Ints) -> Floats:

@@ -21,8 +21,21 @@ class NearestNeighbour(Estimator):
     title = "Nearest-neighbour"
     accepts = ("entry",)
 
-    span: float | None = None
-    window: str = field(default="rank", metadata={"choices": ("rank", "distance")})
+    span: float | None = field(
+        default=None,
+        metadata={
+            "help": "The share of subjects on each side of a score that are its neighbours.",
+            "default": "0.25 * n ** -0.2",
+        },
+    )
+    window: str = field(
+        default="rank",
+        metadata={
+            "help": 'How neighbours are found. "distance" gives R\'s numbers, which change with '
+            "the scale of the score.",
+            "choices": ("rank", "distance"),
+        },
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,0 +1,176 @@
+"""Influence functions of the Kaplan-Meier ROC estimator, without delayed entry.
+
+A subject's influence is n times the derivative of an estimate in that subject's weight. Above
+cutoff k there is the weight P(k), which splits into the controls P(k) S(k) and the cases. Each
+subject above the cutoff adds 1 to P(k), and to the controls its *pseudo-value*
+
+    S(k) + P(k) S(k) sum(sign / count at risk, over the boundaries that the subject reaches).
+
+The rest is the chain rule. docs/algorithms.md has the derivation.
+"""
+
+import numpy as np
+
+from survroc.arrays import Bools, Floats, Ints
+from survroc.estimators.follow_up import FollowUp
+from survroc.estimators.ranking import Ranking, running_total
+from survroc.estimators.roc.curves import CurveWeights, ratio
+from survroc.estimators.roc.km_runs import Boundaries, at_risk, signs
+
+# With more distinct scores than this, pseudo-values are computed on a grid of about as many.
+EXACT_CUTOFFS = 500
+_CACHED_COUNTS = 30_000
+
+
+def auc_influence(follow_up: FollowUp, ranking: Ranking, curves: CurveWeights) -> Floats:
+    """Return each subject's influence on the unclipped AUC, as (horizons, n) in time order.
+
+    `curves` are the score's own (horizons, cutoffs).
+    """
+    order, positives = ranking.order[0], ranking.ends[0]
+    reach, limits = Boundaries.of(follow_up)
+    reach = reach[order]
+
+    # Whatever part of a subject is a control is that much less of a case.
+    by_cases, by_controls = _auc_slopes(curves)
+    by_log_survival = (by_controls - by_cases) * curves.controls
+    by_size = by_cases + by_log_survival / np.maximum(positives, 1)
+    # A subject counts at the cutoff just below its score, and at all later ones.
+    first_cutoff = np.repeat(np.arange(1, len(positives)), np.diff(positives))
+    derivative = _sum_onwards(by_size).take(first_cutoff, axis=1)
+
+    # Each cutoff borrows the slopes of the nearest node of the grid, which shrink as 1 / P.
+    nodes = _grid(positives, reach)
+    sizes = positives[nodes]
+    first_borrower = np.append(1, positives.searchsorted((sizes[:-1] + sizes[1:]) / 2, "right"))
+    onwards = _sum_onwards(by_log_survival / np.maximum(positives, 1))
+    from_node = onwards[:, first_borrower]
+    weights = -np.diff(from_node, append=0) * sizes
+    first_node = np.repeat(np.arange(len(nodes)), np.diff(sizes, prepend=0))
+    over_nodes, at_first_node = _log_slope_sums(reach, limits, sizes, first_node, weights)
+    # A subject's first node stands in for the cutoffs from its own, and for no earlier ones.
+    remainder = onwards.take(first_cutoff, axis=1) - from_node.take(first_node, axis=1)
+    derivative += over_nodes + remainder * sizes[first_node] * at_first_node
+
+    rank = np.empty_like(order)
+    rank[order] = np.arange(len(order))
+    return len(order) * derivative.take(rank, axis=1)
+
+
+def rate_influence(follow_up: FollowUp, ranking: Ranking, point: int) -> Floats:
+    """Return the influence on the four `CurveWeights.rates` at cutoff number `point`.
+
+    It is shaped (horizons, 4, n), in time order, and NaN where a rate is that of nobody.
+    """
+    n = len(follow_up)
+    boundaries = Boundaries.of(follow_up)
+    is_positive = np.zeros(n, dtype=bool)
+    is_positive[ranking.order[0, : ranking.ends[0, point]]] = True
+
+    # Pseudo-values add up to the weight of the controls, so each rate is a ratio of two sums.
+    controls = _pseudo_values(boundaries, np.ones(n, dtype=bool))
+    false_positives = _pseudo_values(boundaries, is_positive)
+    true_positives = is_positive - false_positives
+    true_negatives = controls - false_positives
+    ratios = [
+        (true_positives, 1 - controls),
+        (true_negatives, controls),
+        (true_positives, is_positive[None]),
+        (true_negatives, ~is_positive[None]),
+    ]
+    influence = np.empty((len(boundaries.limits), len(ratios), n))
+    for place, (part, whole) in enumerate(ratios):
+        mean_whole = whole.mean(axis=1, keepdims=True)
+        rate = ratio(part.mean(axis=1, keepdims=True), mean_whole)
+        influence[:, place] = ratio(part - rate * whole, mean_whole)
+    return influence
+
+
+def _pseudo_values(boundaries: Boundaries, members: Bools) -> Floats:
+    """Return the derivative of the members' control weight in each subject's, as (horizons, n)."""
+    reach, limits = boundaries
+    counts = at_risk(np.bincount(reach[members], minlength=limits[-1] + 1))
+    starts, ends = counts[::2], counts[1::2]
+    factors = np.where(starts > 0, ratio(ends, starts), 1)
+    survival = np.cumprod(np.append(1, factors))[limits // 2, None]
+    log_slopes = _log_slopes(counts)[np.minimum(reach, limits[:, None])]
+    return members * survival * (1 + np.count_nonzero(members) * log_slopes)
+
+
+def _log_slopes(counts: Ints) -> Floats:
+    """Return the derivative of log survival in the weight of a subject of each reach."""
+    # Nobody reaches a boundary with a count of 0, so its term is never used.
+    return running_total(signs(counts.shape[-1]) / np.maximum(counts, 1))
+
+
+def _auc_slopes(curves: CurveWeights) -> tuple[Floats, Floats]:
+    """Return the AUC's derivatives in the cases and in the controls above each cutoff."""
+    cases, controls = curves.cases, curves.controls
+    all_cases, all_controls = cases[:, -1], controls[:, -1]
+    twice_pairs = 2 * all_cases * all_controls
+    # A point of the curve is a corner of the trapezoid on either side of it.
+    by_cases, by_controls = np.zeros_like(cases), np.zeros_like(controls)
+    by_cases[:, 1:-1] = controls[:, 2:] - controls[:, :-2]
+    by_controls[:, 1:-1] = cases[:, :-2] - cases[:, 2:]
+    # The last point has one trapezoid, and also scales the whole curve.
+    auc = curves.auc
+    by_cases[:, -1] = all_controls - controls[:, -2] - 2 * auc * all_controls
+    by_controls[:, -1] = all_cases + cases[:, -2] - 2 * auc * all_cases
+    return ratio(by_cases, twice_pairs[:, None]), ratio(by_controls, twice_pairs[:, None])
+
+
+def _sum_onwards(values: Floats) -> Floats:
+    """Return the sum of each value and all later ones, along the last axis."""
+    return np.cumsum(values[..., ::-1], axis=-1)[..., ::-1]
+
+
+def _grid(positives: Ints, reach: Ints) -> Ints:
+    """Choose the cutoffs at which pseudo-values are computed. The last is always among them."""
+    cutoffs = np.arange(len(positives))
+    if cutoffs[-1] <= EXACT_CUTOFFS:
+        return cutoffs[1:]
+    evenly = np.linspace(0, len(reach), EXACT_CUTOFFS)
+    # Pseudo-values jump where one of only a few at risk joins: take the cutoffs on either side.
+    longest = np.flatnonzero(reach == reach.max())
+    joining = longest[np.geomspace(1, len(longest), EXACT_CUTOFFS // 8).round().astype(int) - 1]
+    sizes = np.concatenate([evenly, joining, joining + 1])
+    nearest = np.interp(sizes, positives, cutoffs).round().astype(int)
+    return np.unique(nearest[nearest > 0])
+
+
+def _log_slope_sums(
+    reach: Ints, limits: Ints, sizes: Ints, first_node: Ints, weights: Floats
+) -> tuple[Floats, Floats]:
+    """Pass over the nodes in reverse, a few at a time, taking subjects out of the counts.
+
+    Node g has the first `sizes[g]` subjects. Returns, as (horizons, n), each subject's
+    `_log_slopes` summed with `weights` over the nodes that include it, and at the first of these.
+    """
+    reaches = int(limits[-1]) + 1
+    sums, firsts = np.empty((2, len(limits), len(reach)))
+    later_nodes = np.zeros((len(limits), reaches))  # the sum so far, for each reach
+    tally = np.bincount(reach, minlength=reaches)
+    horizons = np.arange(len(limits))[:, None]
+    step = int(np.clip(_CACHED_COUNTS // reaches, 1, 64))
+    for start in reversed(range(0, len(sizes), step)):
+        weight = weights[:, start : start + step]
+        count = weight.shape[1]
+        joining = slice(sizes[start - 1] if start else 0, sizes[start + count - 1])
+        node, own_reach = first_node[joining] - start, reach[joining]
+
+        tallies = np.bincount(node * reaches + own_reach, minlength=count * reaches)
+        tallies = tallies.reshape(count, reaches)
+        tally -= tallies.sum(axis=0)
+        tallies[0] += tally
+        slopes = _log_slopes(at_risk(np.cumsum(tallies, axis=0)))
+
+        # Those who outlive a horizon reach all of its boundaries and no others.
+        reach_by_horizon = np.minimum(own_reach, limits[:, None])
+        includes = np.arange(count)[:, None] >= node
+        within = weight @ (slopes.take(own_reach, axis=1) * includes)
+        beyond = _sum_onwards(weight * slopes[:, limits].T).take(node, axis=1)
+        sums[:, joining] = np.where(own_reach < limits[:, None], within, beyond)
+        sums[:, joining] += later_nodes.take(horizons * reaches + reach_by_horizon)
+        firsts[:, joining] = slopes.take(node * reaches + reach_by_horizon)
+        later_nodes += weight @ slopes
+    return sums, firsts

@@ -1,0 +1,46 @@
+"""Runs of events, over which the Kaplan-Meier product telescopes.
+
+In a run of events that no censoring interrupts, the factors cancel to (number at risk after the
+run) / (number at its start). So only the counts at the runs' starts and ends, the *boundaries*,
+matter. docs/algorithms.md has the derivation.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from survroc.arrays import Floats, Ints
+from survroc.estimators.follow_up import FollowUp
+
+
+class Boundaries(NamedTuple):
+    """The boundaries in time order: even ones start a run, and odd ones end it."""
+
+    reach: Ints  # (n,): how many boundaries each position is at risk at
+    limits: Ints  # (horizons,): how many boundaries each horizon includes
+
+    @classmethod
+    def of(cls, follow_up: FollowUp) -> "Boundaries":
+        """Find the runs up to the last horizon. No run crosses a horizon."""
+        reach = np.empty(len(follow_up), dtype=np.int32)
+        limits = [0]
+        for start, stop in pairwise([0, *follow_up.cuts]):
+            is_event = np.concatenate([[False], follow_up.is_event[start:stop], [False]])
+            crossed = np.cumsum(is_event[1:] != is_event[:-1]) + limits[-1]
+            reach[start:stop] = crossed[:-1]
+            limits.append(crossed[-1])
+        reach[follow_up.cuts[-1] :] = limits[-1]
+        return cls(reach, np.array(limits[1:], dtype=np.int32))
+
+
+def signs(count: int) -> Floats:
+    """Return the power of each boundary's count in the product: -1 at a start, +1 at an end."""
+    sign = np.ones(count)
+    sign[::2] = -1
+    return sign
+
+
+def at_risk(tally: Ints) -> Ints:
+    """Count those at risk at each boundary, from how many have each reach (the last axis)."""
+    return np.cumsum(tally[..., :0:-1], axis=-1)[..., ::-1]
