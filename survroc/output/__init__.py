@@ -1,5 +1,5 @@
-"""Tables as text, and files written whole."""
+"""Tables as text and as workbooks, and files written whole."""
 
-from survroc.output.files import save_table
+from survroc.output.tables import save_table
 
 __all__ = ["save_table"]

@@ -5,10 +5,7 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-import pandas as pd
-
 from survroc.arguments import FilePath
-from survroc.output.text import as_csv, guard
 
 
 def check_destination(path: FilePath, inputs: Iterable[FilePath] = ()) -> Path:
@@ -34,16 +31,13 @@ def write_whole(path: FilePath, content: bytes) -> None:
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
+    except OSError as error:  # name the user's file, not the draft
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
     finally:
         draft.unlink(missing_ok=True)
 
 
-def save_table(table: pd.DataFrame, path: FilePath) -> None:
-    """Write a result table as a CSV file that is safe to open in a spreadsheet.
-
-    A name that starts with ``=``, ``+``, ``-`` or ``@`` gets a leading apostrophe, and the file
-    starts with the mark by which Excel knows UTF-8. The index is written if it has a name.
-    """
-    table = pd.DataFrame(table)
-    table = table.reset_index() if any(table.index.names) else table
-    write_whole(path, as_csv(table.rename(columns=guard)).encode("utf-8-sig"))
+def __getattr__(name: str) -> object:
+    if name != "save_table":
+        raise AttributeError(name)
+    return __import__("survroc").output.save_table

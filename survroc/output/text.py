@@ -1,99 +1,95 @@
-"""Tables as text: to read, for a notebook, and as CSV and JSON."""
+"""Tables for people to read, rounded: in a terminal and in a notebook."""
 
 import html
-import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
 
 import pandas as pd
 
-# A spreadsheet runs a cell that starts so; an apostrophe before it keeps it text.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_EXACT = ("horizon", "cutoff", "threshold")  # typed back in, so never rounded
-_SIGNIFICANT = ("p_value", "q_value", "logrank_p", "coefficient")
+from survroc.output.exact import as_csv, as_json, unguard
+
+__all__ = ["as_csv", "as_html", "as_json", "as_text", "unguard"]
+
+# Users type these back in, so they are never rounded.
+_EXACT = ("horizon", "cutoff", "threshold")
+# These can be of any size, so they get three significant digits.
+_SIGNIFICANT = ("p_value", "q_value", "_p", "coefficient")
+# For these, 0.000 would misstate a small value.
+_NEVER_ZERO = ("hazard_ratio", "se", "low", "high")
+# A result's main measure says NaN where it is missing; other columns are left blank.
+_MEASURES = ("auc", "c_index", "brier")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
-def guard(cell: Any) -> Any:
-    """Return text that a spreadsheet will not take for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+@dataclass(frozen=True)
+class _Shown:
+    """A column as it is printed."""
 
-
-def unguard(cell: str) -> str:
-    """Undo `guard`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def as_csv(table: pd.DataFrame) -> str:
-    """Return the table with every digit."""
-    safe = {
-        name: column.map(guard) if column.dtype.kind == "O" else column
-        for name, column in table.items()
-    }
-    return pd.DataFrame(safe).to_csv(index=False, lineterminator="\n")
-
-
-def as_json(table: pd.DataFrame) -> str:
-    """Return a list of rows with every digit, and null for what is not a finite number."""
-    rows = [
-        {
-            name: None if isinstance(cell, float) and not math.isfinite(cell) else cell
-            for name, cell in row.items()
-        }
-        for row in table.to_dict("records")
-    ]
-    return (
-        "[\n"
-        + ",\n".join(json.dumps(row, ensure_ascii=False, default=str) for row in rows)
-        + "\n]\n"
-    )
+    cells: list[str]  # the name comes first
+    is_text: bool
 
 
 def as_text(table: pd.DataFrame) -> str:
     """Return aligned columns to read, rounded, without those that are empty."""
-    columns = []
-    for cells, is_text in _readable(table):
-        widths = [_width(cell) for cell in cells]
-        gaps = [" " * (widest - width) for widest in [max(widths)] for width in widths]
-        columns.append(
-            [cell + gap if is_text else gap + cell for cell, gap in zip(cells, gaps, strict=True)]
-        )
+    columns = [_aligned(column) for column in _shown_columns(table)]
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 
 def as_html(table: pd.DataFrame, caption: str) -> str:
     """Return what `as_text` shows, for a notebook, with users' text kept as text."""
     columns = []
-    for cells, is_text in _readable(table):
-        align = f'style="text-align:{"left" if is_text else "right"}"'
-        name, *values = map(html.escape, cells)
-        columns.append([f"<th {align}>{name}</th>", *(f"<td {align}>{v}</td>" for v in values)])
-    head, *body = (f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
+    for column in _shown_columns(table):
+        align = f'style="text-align:{"left" if column.is_text else "right"}"'
+        name, *values = map(html.escape, column.cells)
+        cells = [f"<td {align}>{value}</td>" for value in values]
+        columns.append([f"<th {align}>{name}</th>", *cells])
+    rows = [f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True)]
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(caption)}</p><table>'
-        f"<thead>{head}</thead><tbody>{''.join(body)}</tbody></table></div>"
+        f"<thead>{''.join(rows[:1])}</thead><tbody>{''.join(rows[1:])}</tbody></table></div>"
     )
 
 
-def _readable(table: pd.DataFrame) -> Iterable[tuple[list[str], bool]]:
-    for name, column in table.items():
-        cells = [_format(str(name), cell) for cell in column.tolist()]
-        if any(cells):
-            yield [str(name), *cells], column.dtype.kind == "O"
-
-
-def _format(name: str, cell: Any) -> str:
+def format_cell(name: str, cell: object) -> str:
+    """Return a cell of the column `name`, rounded as that column needs."""
+    if cell is None or cell is pd.NA or cell is pd.NaT:
+        return ""
     if not isinstance(cell, float):
-        return "" if cell is None else re.sub(r"[\x00-\x1f\x7f]", " ", str(cell))
+        return _CONTROL.sub(" ", str(cell))
     if math.isnan(cell):
-        return "NaN" if name.endswith("auc") else ""
+        return "NaN" if name.endswith(_MEASURES) else ""
     if name in _EXACT:
-        return repr(cell).removesuffix(".0")
-    return f"{cell:#.3g}" if name in _SIGNIFICANT or abs(cell) >= 1e6 else f"{cell:.3f}"
+        return repr(float(cell)).removesuffix(".0")
+    rounds_to_zero = name in _NEVER_ZERO and 0 < abs(cell) < 0.0005
+    if name.endswith(_SIGNIFICANT) or rounds_to_zero or abs(cell) >= 1e6:
+        return f"{cell:#.3g}"
+    return f"{cell:.3f}"
+
+
+def _shown_columns(table: pd.DataFrame) -> list[_Shown]:
+    columns = []
+    for name, column in table.items():
+        cells = [format_cell(str(name), cell) for cell in column.tolist()]
+        if any(cells):
+            columns.append(_Shown([str(name), *cells], is_text=column.dtype.kind in "OU"))
+    return columns
+
+
+def _aligned(column: _Shown) -> list[str]:
+    """Pad the cells to one width: text on the left, numbers on the right."""
+    widths = [_width(cell) for cell in column.cells]
+    widest = max(widths)
+    padded = []
+    for cell, width in zip(column.cells, widths, strict=True):
+        gap = " " * (widest - width)
+        padded.append(cell + gap if column.is_text else gap + cell)
+    return padded
 
 
 def _width(text: str) -> int:
-    wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-    return len(text) + wide
+    """Count a terminal's cells, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(unicodedata.east_asian_width(char) in "WF" for char in text)
