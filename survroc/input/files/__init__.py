@@ -1,5 +1,6 @@
 """Bytes to a table."""
 
 from survroc.input.files.table import read_table
+from survroc.input.files.tcga import tcga_patients
 
-__all__ = ["read_table"]
+__all__ = ["read_table", "tcga_patients"]

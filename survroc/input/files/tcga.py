@@ -1,0 +1,190 @@
+"""TCGA: barcodes that name samples and not patients, and the header of its clinical tables."""
+
+import re
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+
+from survroc.arguments import Table
+from survroc.input.columns import as_frame
+from survroc.messages import counted, listing, quoted, warn
+
+# TCGA-BH-A0AY-01A-21R-A00Z-07: site, participant, then the kind of sample. R writes dots.
+_BARCODE = re.compile(
+    r"\s*TCGA[-._](?P<site>[0-9A-Z]{2})[-._](?P<participant>[0-9A-Z]{4})"
+    r"(?:[-._](?P<type>[0-9]{2})(?![0-9]).*)?\s*",
+    re.IGNORECASE,
+)
+# The GDC's sample type codes. Leukaemias are primary as 03 (blood) and 09 (bone marrow).
+SAMPLE_TYPES = {
+    "primary": (1, 3, 9),
+    "recurrent": (2, 4),
+    "metastatic": (6, 7),
+    "tumor": tuple(range(1, 10)),
+    "normal": tuple(range(10, 20)),
+}
+
+
+def tcga_patients(
+    table: Table, *, sample_types: str | int | Iterable[str | int] = "primary"
+) -> pd.DataFrame:
+    """Turn a table with a row for each TCGA sample into one with a row for each patient.
+
+    Normal tissue and other kinds of sample are left out. Where a patient still has several
+    samples, their numbers are averaged. One warning counts both.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Barcodes such as ``TCGA-BH-A0AY-01A``, of any length and with dashes or dots, are its
+        index or one of its columns. Barcodes that name only the patient are kept.
+    sample_types : str, int, or a list of them, default "primary"
+        The samples to keep: "primary" (codes 01, 03 and 09), "recurrent" (02, 04), "metastatic"
+        (06, 07), "tumor" (01 to 09), "normal" (10 to 19), or codes.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Indexed by patient, as ``TCGA-BH-A0AY``. Text on which a patient's samples differ is
+        missing.
+
+    Examples
+    --------
+    >>> import pandas as pd, survroc as sr
+    >>> samples = ["TCGA.ZZ.0001.01A", "TCGA.ZZ.0002.01A"]
+    >>> sr.tcga_patients(pd.DataFrame({"MALAT1": [1.5, 2.5]}, index=samples)).index.tolist()
+    ['TCGA-ZZ-0001', 'TCGA-ZZ-0002']
+    """
+    wanted = _type_codes(sample_types)
+    barcodes, frame = _take_barcodes(as_frame(table))
+    parts = [_BARCODE.fullmatch(str(barcode)) for barcode in barcodes]
+    matches = [match for match in parts if match]
+    if len(matches) < len(parts):
+        raise ValueError(
+            f"{quoted(barcodes[parts.index(None)])} is among the TCGA barcodes but is not one, so "
+            "its patient and tissue are unknown. Correct it or remove its row."
+        )
+    patients = pd.Index(map(_patient, matches), name="patient")
+    codes = [int(match["type"]) if match["type"] else None for match in matches]
+    kept = np.array([code is None or code in wanted for code in codes])
+    left_out = _tally([code for code in codes if code is not None and code not in wanted])
+    if not kept.any():
+        raise ValueError(
+            f"No sample is of `sample_types={sample_types!r}`: the table has {left_out}. "
+            "Name the kind that you want."
+        )
+    samples = frame.set_axis(patients).loc[kept]
+    result = _average_replicates(samples)
+    _report(result.index, samples.index, patients, left_out)
+    return result
+
+
+def split_barcode(label: object) -> tuple[str, int] | None:
+    """Return the patient and the sample type code of a sample's barcode, or else None."""
+    match = _BARCODE.fullmatch(label) if isinstance(label, str) else None
+    if match is None or match["type"] is None:
+        return None
+    return _patient(match), int(match["type"])
+
+
+def count_extra_header_rows(first_rows: list[list[str]]) -> int:
+    """Count the rows under a header that are TCGA's other names and its CDE ids, not patients."""
+    for count, row in enumerate(first_rows[:2], start=1):
+        filled = [cell.strip() for cell in row if cell.strip()]
+        if filled and all(cell.startswith("CDE_ID:") for cell in filled):
+            return count
+    return 0
+
+
+def _patient(barcode: re.Match[str]) -> str:
+    return f"TCGA-{barcode['site']}-{barcode['participant']}".upper()
+
+
+def _type_codes(sample_types: str | int | Iterable[str | int]) -> set[int]:
+    kinds = [sample_types] if isinstance(sample_types, str | int) else sample_types
+    codes: set[int] = set()
+    for kind in kinds:
+        name = str(kind).strip().lower().replace("tumour", "tumor")
+        if name.isdecimal():
+            codes.add(int(name))
+        elif name in SAMPLE_TYPES:
+            codes.update(SAMPLE_TYPES[name])
+        else:
+            raise ValueError(
+                f"`sample_types={kind!r}` is not a kind of sample. Give a code such as 6, or "
+                f"one of {listing(map(quoted, SAMPLE_TYPES))}."
+            )
+    return codes
+
+
+def _take_barcodes(frame: pd.DataFrame) -> tuple[list[Hashable], pd.DataFrame]:
+    """Return the barcodes, and the table without them. Those of samples come before patients'."""
+    texts = [position for position, dtype in enumerate(frame.dtypes) if dtype.kind in "OU"]
+    for is_wanted in (split_barcode, _is_barcode):
+        if any(map(is_wanted, frame.index)):
+            return frame.index.tolist(), frame
+        for position in texts:
+            labels = frame.iloc[:, position].tolist()
+            if any(map(is_wanted, labels)):
+                return labels, frame.iloc[:, np.arange(frame.shape[1]) != position]
+    if any(map(_is_barcode, frame.columns)):
+        raise ValueError(
+            "The TCGA barcodes name the table's columns. Read it with `transpose=True`, so that "
+            "each row is a sample."
+        )
+    raise ValueError(
+        "The table has no TCGA barcodes, such as TCGA-BH-A0AY-01A, in its index or in a column."
+    )
+
+
+def _is_barcode(label: object) -> bool:
+    return isinstance(label, str) and _BARCODE.fullmatch(label) is not None
+
+
+def _average_replicates(samples: pd.DataFrame) -> pd.DataFrame:
+    """Return one row for each patient, in their order of appearance."""
+    is_replicate = samples.index.duplicated(keep=False)
+    if not is_replicate.any():
+        return samples
+    numbered = samples.set_axis(range(samples.shape[1]), axis=1)  # gene symbols can repeat
+    replicates = numbered[is_replicate]
+    by_patient = replicates.groupby(level=0, sort=False)
+    merged = by_patient.first()
+    # Only values that differ are averaged: the mean of three equal times can be off in its last
+    # digit, which would break ties, and whole numbers should stay whole.
+    numbers = replicates.select_dtypes("number", exclude="timedelta").columns
+    by_number = replicates[numbers].groupby(level=0, sort=False)
+    differs = by_number.max() > by_number.min()
+    varying = differs.columns[differs.any()]
+    averages = by_number.mean()[varying].where(differs[varying], merged[varying])
+    others = replicates.columns.difference(numbers)
+    agreed = merged[others]
+    if len(others):
+        agreed = agreed.where(by_patient[others].nunique() <= 1)
+    merged = pd.concat([merged[numbers.difference(varying)], averages, agreed], axis=1)
+    single = numbered[~is_replicate]
+    rows = [part for part in (single, merged[numbered.columns]) if len(part)]
+    return pd.concat(rows).loc[samples.index.unique()].set_axis(samples.columns, axis=1)
+
+
+def _tally(codes: list[int]) -> str:
+    """Count samples by their kind, as "10 normal (11), 1 metastatic (06)"."""
+    counts = []
+    for code in sorted(set(codes)):
+        kind = next((name for name, known in SAMPLE_TYPES.items() if code in known), "other")
+        counts.append(f"{codes.count(code):,} {kind} ({code:02})")
+    return listing(counts)
+
+
+def _report(patients: pd.Index, kept: pd.Index, given: pd.Index, left_out: str) -> None:
+    changes = []
+    if left_out:
+        changes.append(f"Left out by `sample_types`: {left_out}.")
+    if n_lost := given.nunique() - len(patients):
+        changes.append(f"That left {counted(n_lost, 'patient')} without a sample.")
+    if n_averaged := kept[kept.duplicated()].nunique():
+        changes.append(f"Averaged the rows of {counted(n_averaged, 'patient')} with several.")
+    if changes:
+        kept_text = f"Kept {counted(len(patients), 'patient')} of {counted(len(given), 'sample')}."
+        warn(" ".join([kept_text, *changes]))
