@@ -19,6 +19,10 @@ from survroc.estimators.roc.km_runs import Boundaries, at_risk, signs
 
 # With more distinct scores than this, pseudo-values are computed on a grid of about as many.
 EXACT_CUTOFFS = 500
+_COUNTS_PER_SUBJECT = 100
+_NODES_PER_LENGTH = 150
+_MAX_NODES = 500
+_MAX_COUNTS = 10**8
 _CACHED_COUNTS = 30_000
 
 
@@ -40,7 +44,7 @@ def auc_influence(follow_up: FollowUp, ranking: Ranking, curves: CurveWeights) -
     derivative = _sum_onwards(by_size).take(first_cutoff, axis=1)
 
     # Each cutoff borrows the slopes of the nearest node of the grid, which shrink as 1 / P.
-    nodes = _grid(positives, reach)
+    nodes = _grid(positives, curves, int(limits[-1]))
     sizes = positives[nodes]
     first_borrower = np.append(1, positives.searchsorted((sizes[:-1] + sizes[1:]) / 2, "right"))
     onwards = _sum_onwards(by_log_survival / np.maximum(positives, 1))
@@ -124,17 +128,18 @@ def _sum_onwards(values: Floats) -> Floats:
     return np.cumsum(values[..., ::-1], axis=-1)[..., ::-1]
 
 
-def _grid(positives: Ints, reach: Ints) -> Ints:
-    """Choose the cutoffs at which pseudo-values are computed. The last is always among them."""
+def _grid(positives: Ints, curves: CurveWeights, boundaries: int) -> Ints:
+    """Choose the cutoffs at which slopes are computed. The last is always among them."""
     cutoffs = np.arange(len(positives))
-    if cutoffs[-1] <= EXACT_CUTOFFS:
+    if cutoffs[-1] <= max(EXACT_CUTOFFS, _COUNTS_PER_SUBJECT * int(positives[-1]) // boundaries):
         return cutoffs[1:]
-    evenly = np.linspace(0, len(reach), EXACT_CUTOFFS)
-    # Pseudo-values jump where one of only a few at risk joins: take the cutoffs on either side.
-    longest = np.flatnonzero(reach == reach.max())
-    joining = longest[np.geomspace(1, len(longest), EXACT_CUTOFFS // 8).round().astype(int) - 1]
-    sizes = np.concatenate([evenly, joining, joining + 1])
-    nearest = np.interp(sizes, positives, cutoffs).round().astype(int)
+    # Slopes jump where the curves do, as when one of only a few at risk joins. So the nodes are
+    # spread evenly along a path that grows with the subjects and with the curves' lengths.
+    steps = np.abs(np.diff(curves.fpr)) + np.abs(np.diff(curves.tpr))
+    path = 2 * positives / positives[-1] + running_total(np.fmax.reduce(steps))
+    # A nearly perfect score has a long path, since its survival keeps dropping to 0.
+    count = min(int(path[-1] * _NODES_PER_LENGTH), max(_MAX_NODES, _MAX_COUNTS // boundaries))
+    nearest = np.interp(np.linspace(0, path[-1], count), path, cutoffs).round().astype(int)
     return np.unique(nearest[nearest > 0])
 
 
