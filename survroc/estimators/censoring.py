@@ -1,4 +1,4 @@
-"""Models of the censoring times, which give the weights of the IPCW estimator.
+"""Inverse probability of censoring weights, for any measure, and the error that they add.
 
 Events precede censorings in time order, so G(T-) is the chance of staying uncensored over all
 earlier *positions*.
@@ -29,6 +29,74 @@ def kaplan_meier_weights(follow_up: FollowUp, counts: Ints | None = None) -> Flo
     np.divide(leaving, np.maximum(remaining, 1), out=weights[:, 1:])
     weights += 1
     return np.cumprod(weights, axis=1, out=weights)
+
+
+def outcome_weights(follow_up: FollowUp, counts: Ints | None = None) -> Floats:
+    """Return each subject's weight at each horizon, as (resamples, horizons, n).
+
+    It is 1/G(T-) after an event of any cause, 1/G(t) for those still event-free, and 0 for those
+    censored before. The weights of one horizon average 1.
+    """
+    inverse = kaplan_meier_weights(follow_up, counts)
+    had_event = follow_up.status != CENSORED
+    weights = np.empty((len(inverse), len(follow_up.cuts), len(follow_up)))
+    for slot, cut in enumerate(follow_up.cuts):
+        np.multiply(inverse[:, :cut], had_event[:cut], out=weights[:, slot, :cut])
+        weights[:, slot, cut:] = inverse[:, cut, None]
+    if counts is not None:
+        weights *= counts[:, None]
+    return weights
+
+
+def weighted_mean(follow_up: FollowUp, values: Floats) -> tuple[Floats, Floats]:
+    """Return the means of (horizons, n) values under `outcome_weights`, and their influence."""
+    weights = outcome_weights(follow_up)[0]
+    means = np.einsum("hn,hn->h", weights, values) / len(follow_up)
+    influence = values - means[:, None]
+    influence *= weights
+    censoring = CensoringTerm(follow_up)
+    for slot, direct in enumerate(influence):
+        censoring.add_to(direct, slot)
+    return means, influence
+
+
+class CensoringTerm:
+    """The part of an influence function that comes from estimating the Kaplan-Meier weights.
+
+    A censored subject hands its weight to those who outlast it. So it gains their mean influence,
+    and everyone who was at risk of that censoring gives up an equal share of it.
+    """
+
+    def __init__(self, follow_up: FollowUp) -> None:
+        n = len(follow_up)
+        is_censored = follow_up.status == CENSORED
+        self._censored = np.flatnonzero(is_censored)
+        # Tied censorings share one risk set, and do not outlast each other.
+        times = follow_up.time[self._censored]
+        is_first = np.ones(len(times) + 1, dtype=bool)
+        np.not_equal(times[1:], times[:-1], out=is_first[1:-1])
+        edges = np.flatnonzero(is_first)
+        n_tied = np.diff(edges)
+        first, after = edges[:-1].repeat(n_tied), edges[1:].repeat(n_tied)
+        self._n_at_risk = n - self._censored[first]
+        self._first_later = self._censored[after - 1] + 1
+        self._n_later = n - self._first_later
+        self._n_exposures = is_censored.cumsum()  # the censorings that each subject was at risk of
+        self._n_exposures[self._censored] = after
+        self._n_by_horizon = self._censored.searchsorted(follow_up.cuts)
+
+    def add_to(self, direct: Floats, slot: int) -> None:
+        """Complete, in place, an influence at horizon `slot` that took the weights as known.
+
+        `direct` has a value for each subject in time order, and they sum to 0.
+        """
+        before = slice(self._n_by_horizon[slot])
+        totals = running_total(direct)
+        later_total = totals[-1] - totals[self._first_later[before]]
+        later_mean = later_total / np.maximum(self._n_later[before], 1)
+        given_up = running_total(later_mean / self._n_at_risk[before])
+        direct -= given_up.take(self._n_exposures, mode="clip")
+        direct[self._censored[before]] += later_mean
 
 
 def fit_censoring(model: str, follow_up: FollowUp, score: Floats) -> Callable[[Ints], Floats]:

@@ -63,6 +63,11 @@ class FollowUp:
         """Whether each subject had the event of interest."""
         return np.equal(self.status, EVENT)
 
+    @property
+    def is_case(self) -> Bools:
+        """Whether each subject had the event by each horizon, as (horizons, n)."""
+        return self.is_event & (np.arange(len(self)) < self.cuts[:, None])
+
     @cached_property
     def has_competing(self) -> bool:
         """Whether anyone had a competing event."""
@@ -87,14 +92,14 @@ class FollowUp:
     def survival(self) -> Floats:
         """Return the Kaplan-Meier chance of being free of any event at each horizon."""
         positions = np.arange(self.cuts.max(initial=0))
-        entered = (
-            len(self)
-            if self.enters is None
-            else np.bincount(self.enters, minlength=len(self)).cumsum()[positions]
-        )
-        return np.cumprod(1 - (self.status[positions] != CENSORED) / (entered - positions))[
-            self.cuts - 1
-        ]
+        if self.enters is None:
+            at_risk = len(self) - positions
+        else:
+            entered = np.bincount(self.enters, minlength=len(self)).cumsum()
+            at_risk = entered[positions] - positions
+        # Tied events are taken one at a time, which leaves the product as it is.
+        has_event = self.status[positions] != CENSORED
+        return np.cumprod(1 - has_event / at_risk)[self.cuts - 1]
 
     def count_before(self, flags: Bools | Ints) -> Ints:
         """Sum `flags` (..., n) over the positions before each horizon's cut."""
@@ -102,9 +107,14 @@ class FollowUp:
         return np.stack([part.sum(axis=-1) for part in parts], axis=-1).cumsum(axis=-1)
 
     def estimable(self, counts: Ints | None = None) -> Bools:
-        """Whether each horizon has a case and a control, here or in each resample."""
+        """Whether each horizon has a case and a control, here or in each resample.
+
+        An infinite horizon stands for all of follow-up, and needs no control.
+        """
         drawn = np.ones(len(self), dtype=bool) if counts is None else counts > 0
         cases = drawn & self.is_event
         first_case = np.where(cases.any(axis=-1), cases.argmax(axis=-1), len(self))
         last = len(self) - 1 - drawn[..., ::-1].argmax(axis=-1)
-        return (first_case[..., None] < self.cuts) & (self.cuts <= last[..., None])
+        has_case = first_case[..., None] < self.cuts
+        has_control = self.cuts <= last[..., None]
+        return has_case & (has_control | np.isinf(self.horizons))

@@ -1,6 +1,7 @@
 """The bootstrap over subjects, batched through an estimator's own code."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -8,25 +9,37 @@ import numpy as np
 from survroc.arrays import Floats, Ints
 from survroc.batches import batch_size, run_batches
 from survroc.estimators.follow_up import FollowUp
+from survroc.inference.uncertainty import Resamples
 
 # From (resamples, n) counts to values shaped (resamples, horizons, ...)
 Statistic = Callable[[Ints], Floats]
 
 
-def bootstrap(
-    statistic: Statistic, follow_up: FollowUp, n_resamples: int, seed: int, n_jobs: int | None
-) -> Floats:
-    """Return the statistic of each resample, NaN where a horizon has no case or no control.
+@dataclass(frozen=True)
+class Resampling:
+    """The options of a bootstrap.
 
     The draws depend on the seed and the cohort's size alone: not on `n_jobs`, and not on the
     score, so that two scores with one seed are paired.
     """
-    size = batch_size(len(follow_up))
-    batches = [
-        ((seed, start), min(size, n_resamples - start)) for start in range(0, n_resamples, size)
-    ]
-    work = partial(_resample, statistic, follow_up)
-    return np.concatenate(run_batches(work, batches, len(batches), n_jobs, "Bootstrap"))
+
+    n_resamples: int
+    seed: int
+    n_jobs: int | None = field(compare=False)
+
+    def errors(self, estimate: Floats, statistic: Statistic, follow_up: FollowUp) -> Resamples:
+        """Resample the statistic behind some estimates, both flattened in the same order.
+
+        It is NaN in a resample where its horizon has no case or no control.
+        """
+        size = batch_size(len(follow_up))
+        batches = [
+            ((self.seed, start), min(size, self.n_resamples - start))
+            for start in range(0, self.n_resamples, size)
+        ]
+        work = partial(_resample, statistic, follow_up)
+        values = np.concatenate(run_batches(work, batches, len(batches), self.n_jobs, "Bootstrap"))
+        return Resamples(estimate.ravel(), values.reshape(self.n_resamples, -1).T)
 
 
 def _resample(
@@ -34,6 +47,7 @@ def _resample(
 ) -> Floats:
     n = len(follow_up)
     draws = np.random.default_rng(seed).integers(n, size=(size, n))
+    # Shifting each resample's draws to a range of its own lets one bincount tally them all.
     draws += np.arange(size)[:, None] * n
     counts = np.bincount(draws.ravel(), minlength=size * n).reshape(size, n)
     values = statistic(counts)

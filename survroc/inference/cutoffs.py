@@ -1,47 +1,93 @@
 """Rules that choose a cutoff, for survival and binary curves alike."""
 
 from collections.abc import Container
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from survroc.arrays import Floats
 
-RULES = ("youden", "corner", "sensitivity", "specificity")
+RuleName: TypeAlias = Literal["youden", "corner", "sensitivity", "specificity"]
+RULES = get_args(RuleName)
 _TIE = 1e-12  # rates this close differ only by rounding
 
 
+@dataclass(frozen=True)
+class Rule:
+    """A way to choose the best cutoff, with the rate that it must reach, if it needs one."""
+
+    name: str
+    at_least: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.name not in RULES:
+            raise ValueError(
+                f"The cutoff rule {self.name!r} does not exist; choose from {', '.join(RULES)}."
+            )
+        if self.name in ("youden", "corner"):
+            if self.at_least is not None:
+                raise ValueError(_needless_target(f"the rule {self.name!r}"))
+        elif not isinstance(self.at_least, Real) or not 0 <= float(self.at_least) <= 1:
+            raise ValueError(
+                f"The rule {self.name!r} needs a {self.name} from 0 to 1, such as `at_least=0.9`."
+            )
+
+    def choose(self, fpr: Floats, tpr: Floats) -> int | None:
+        """Return the best point of falling cutoffs (the lowest among ties), if any will do."""
+        if len(fpr) < 2:  # a constant score
+            return None
+        merit = self._merit(sensitivity=tpr, specificity=1 - fpr)
+        if merit is None:
+            return None
+        return int(np.flatnonzero(merit >= merit.max() - _TIE)[-1])
+
+    def _merit(self, sensitivity: Floats, specificity: Floats) -> Floats | None:
+        if self.name == "youden":
+            return sensitivity + specificity
+        if self.at_least is None:
+            return -np.hypot(1 - sensitivity, 1 - specificity)  # nearness to the corner
+        needed, other = sensitivity, specificity
+        if self.name == "specificity":
+            needed, other = other, needed
+        enough = needed >= self.at_least - _TIE
+        if not enough.any():
+            return None
+        best = enough & (other >= other[enough].max() - _TIE)
+        # Among cutoffs that are equal in the other rate, more of the needed one is free.
+        return np.where(best, needed, -np.inf)
+
+
+def as_rule(cutoff: object, at_least: float | None, levels: Container[object]) -> Rule | None:
+    """Return the rule that `cutoff` names (True is Youden's), or None for a fixed value.
+
+    Text that is one of the score's own `levels` is a fixed value.
+    """
+    if cutoff is True:
+        return Rule("youden", at_least)
+    if isinstance(cutoff, str) and cutoff not in levels:
+        return Rule(cutoff, at_least)
+    if at_least is not None:
+        raise ValueError(_needless_target("a fixed cutoff" if cutoff is not None else "no cutoff"))
+    return None
+
+
+def _needless_target(what: str) -> str:
+    return f"`at_least` does not apply to {what}; it goes with 'sensitivity' or 'specificity'."
+
+
+# The old forms, until analyses/binary has moved.
 def is_rule(cutoff: object, at_least: float | None, levels: Container[object]) -> bool:
-    """Whether a figure's `cutoff` names a rule (True is Youden's) and not a score or a level."""
-    named = isinstance(cutoff, str) and cutoff not in levels
-    return named or cutoff is True or at_least is not None
+    """Use `as_rule`."""
+    return as_rule(cutoff, at_least, levels) is not None
 
 
 def check_rule(rule: str, at_least: float | None) -> None:
-    """Raise unless the rule exists and has the target that it needs."""
-    if rule not in RULES:
-        raise ValueError(f"`rule={rule!r}` does not exist; choose from {', '.join(RULES)}.")
-    if rule in ("youden", "corner"):
-        if at_least is not None:
-            raise ValueError(
-                f"`at_least` does not apply to `rule={rule!r}`; use it with "
-                "`rule='sensitivity'` or `rule='specificity'`."
-            )
-    elif at_least is None or not 0 <= at_least <= 1:
-        raise ValueError(f"`rule={rule!r}` needs a {rule} from 0 to 1, such as `at_least=0.9`.")
+    """Use `Rule`."""
+    Rule(rule, at_least)
 
 
 def choose_cutoff(fpr: Floats, tpr: Floats, rule: str, at_least: float | None) -> int | None:
-    """Return the best of the points of falling cutoffs (the lowest among ties), if any will do."""
-    sensitivity, specificity = tpr, 1 - fpr
-    if rule == "youden":
-        merit = sensitivity + specificity
-    elif rule == "corner":
-        merit = -np.hypot(1 - sensitivity, 1 - specificity)
-    else:
-        needed, other = (tpr, specificity) if rule == "sensitivity" else (specificity, tpr)
-        enough = needed >= (at_least or 0) - _TIE
-        if not enough.any():
-            return None
-        # Among cutoffs that are equal in the other rate, more of the needed one is free.
-        merit = np.where(enough & (other >= other[enough].max() - _TIE), needed, -np.inf)
-    return int(np.flatnonzero(merit >= merit.max() - _TIE)[-1]) if len(merit) > 1 else None
+    """Use `Rule.choose`."""
+    return Rule(rule, at_least).choose(fpr, tpr)

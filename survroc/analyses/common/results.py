@@ -1,15 +1,14 @@
 """How results are shown and their figures saved."""
 
 from abc import ABC, abstractmethod
-from typing import Any
 
 import pandas as pd
 
-from survroc.arguments import FilePath
+from survroc.analyses.common.public import Sealed
 from survroc.output.text import as_html, as_text
 
 
-class Tabular(ABC):
+class Tabular(Sealed, ABC):
     """A result that shows its summary in a terminal or a notebook."""
 
     @abstractmethod
@@ -24,19 +23,3 @@ class Tabular(ABC):
 
     def _repr_html_(self) -> str:
         return as_html(self.summary(), self._caption())
-
-
-def save_figure(ax: Any, path: FilePath, *, dpi: float = 300) -> None:
-    """Save a figure for print: 300 dpi in PNG and TIFF, editable text in PDF and SVG.
-
-    Parameters
-    ----------
-    ax : Axes, array of Axes or Figure
-        What a ``plot`` method returned, or a figure of your own.
-    path : str or path
-        Its extension gives the format. If saving fails, an existing file stays as it was.
-    dpi : float
-    """
-    from survroc.plotting.canvas import save
-
-    save(ax, path, dpi)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from survroc.analyses.roc.method import choose_method
+from survroc.analyses.roc.method import OptionValue, choose_method, with_estimator_options
 from survroc.analyses.roc.result import SurvivalROC
 from survroc.analyses.roc.roc_set import ROCSet
 from survroc.input.cohort import read_cohort
 from survroc.input.horizons import read_horizons
 
 
+@with_estimator_options()
 def survival_roc(
     time: Any,
     event: Any,
@@ -22,11 +23,8 @@ def survival_roc(
     by: Any = None,
     event_value: Any = None,
     entry: Any = None,
-    censoring: str | None = None,
     competing: Any = None,
-    controls: str | None = None,
-    span: float | None = None,
-    window: str | None = None,
+    **options: OptionValue,
 ) -> SurvivalROC:
     """Estimate how well a score tells who has an event by each horizon from who does not.
 
@@ -57,16 +55,8 @@ def survival_roc(
         The value of `event` that is the event. Not needed for 0/1, booleans or Dead/Alive.
     entry : array-like or column name, optional
         "km" and "nne": the time at which each subject came under observation.
-    censoring : {"km", "cox", "aalen"}, default "km"
-        "ipcw": the model of the censoring times.
     competing : value or list, optional
         "ipcw": the values of `event` that are competing events.
-    controls : {"non_cases", "event_free"}, default "non_cases"
-        "ipcw": whether those with a competing event count as controls.
-    span : float, default ``0.25 * n ** -0.2``
-        "nne": the share of subjects on each side of a score that are its neighbours.
-    window : {"rank", "distance"}, default "rank"
-        "nne": "distance" gives R's numbers, which change with the scale of the score.
 
     Returns
     -------
@@ -80,15 +70,7 @@ def survival_roc(
     >>> print(round(roc.auc[5], 3))
     0.918
     """
-    chosen = choose_method(
-        method,
-        entry=entry,
-        censoring=censoring,
-        competing=competing,
-        controls=controls,
-        span=span,
-        window=window,
-    )
+    chosen = choose_method(method, entry=entry, competing=competing, **options)
     if score is None:
         raise ValueError("`score` is missing: give a column name or one value for each subject.")
     cohort = read_cohort(

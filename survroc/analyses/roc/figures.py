@@ -3,107 +3,162 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from matplotlib.typing import ColorType
 
+from survroc.analyses.common.confidence import Confidence, IntervalOptions
+from survroc.analyses.common.measures import Key
 from survroc.analyses.common.options import for_each, one_of
-from survroc.analyses.roc.roc_set import Key, ROCSet
+from survroc.analyses.common.tables import interval_table
+from survroc.analyses.roc.cutoffs import Cutoff, cutoff_table
+from survroc.analyses.roc.roc_set import ROCSet
 from survroc.analyses.roc.score_roc import ScoreROC
-from survroc.analyses.roc.tables import Confidence, cutoff_table, intervals
+from survroc.arguments import Colors, Labels
 from survroc.inference.grid import GRID
+from survroc.messages import warn
 from survroc.plotting import style
-from survroc.plotting.auc import Trend, draw_auc
+from survroc.plotting.auc import Trend
 from survroc.plotting.roc import Band, Line, Panel, entry
 
 DEFAULT_MIN_AUC = 0.7
-_Curve = tuple[Key, ScoreROC, int | None]
 
 
 @dataclass(frozen=True)
 class Extras:
     """What to add to the curves. Tables have the rows of the summary."""
 
-    confidence: Confidence
     limits: pd.DataFrame | None
-    bands: bool
+    bands: Confidence | None
     cutoffs: pd.DataFrame | None
+    label: str  # of the intervals or bands, if there are any
     footnote: bool
 
     @classmethod
     def of(
         cls,
         rocs: ROCSet,
-        confidence: Confidence,
+        options: IntervalOptions,
+        *,
         ci: bool,
         bands: bool,
-        cutoff: Any,
+        cutoff: Cutoff,
         at_least: float | None,
         footnote: bool,
-    ) -> "Extras":
+    ) -> Self:
         """Compute what was asked for."""
-        cutoffs = None
-        if cutoff is not None or at_least is not None:
+        limits = band_confidence = cutoffs = None
+        label = ""
+        if bands:
+            # Bands are always resampled and pointwise, whatever the legend's intervals are.
+            pointwise: IntervalOptions = {"interval": "bootstrap", "simultaneous": False}
+            band_confidence = rocs.confidence(**(options | pointwise))
+            label = band_confidence.label
+            if options.get("interval") in ("logit", "wald"):
+                options = options | {"n_resamples": None}  # they were meant for the bands
+        confidence = rocs.confidence(**options)
+        if ci:
+            limits, label = interval_table(rocs, confidence), confidence.label
+        if (cutoff is not None and cutoff is not False) or at_least is not None:
             cutoffs = cutoff_table(rocs, cutoff, at_least, None)
-        return cls(
-            confidence, intervals(rocs, confidence) if ci else None, bands, cutoffs, footnote
-        )
+        return cls(limits, band_confidence, cutoffs, label, footnote)
+
+
+class _Entry(NamedTuple):
+    """A curve, as one of those that share a panel."""
+
+    key: Key
+    fit: ScoreROC
+    slot: int | None  # None if it is not estimable
+    row: int  # of the summary
+    label: str
+    color: ColorType
+
+    @property
+    def auc(self) -> float:
+        return np.nan if self.slot is None else float(self.fit.auc[self.slot])
+
+    def is_above(self, min_auc: float | None) -> bool:
+        # An AUC of exactly 0.7 must not be above 0.7 by an error in its last digit.
+        return min_auc is None or self.auc > min_auc + 1e-12
 
 
 def roc_panels(
-    rocs: ROCSet, extras: Extras, overlay: str | None, min_auc: Any, colors: Any, labels: Any
+    rocs: ROCSet,
+    extras: Extras,
+    overlay: str | None,
+    min_auc: float | Literal["auto"] | None,
+    colors: Colors | None,
+    labels: Labels | None,
 ) -> list[Panel]:
     """Overlay the scores, else the cohorts, else the horizons; the others make the panels."""
-    values: dict[str, list[Any]] = {
+    values: dict[str, list[Hashable]] = {
         "score": rocs.scores,
         "group": rocs.groups,
         "horizon": list(rocs.horizons.asked),
     }
     varying = [part for part, each in values.items() if len(each) > 1]
-    overlay = one_of("overlay", overlay or (varying or ["horizon"])[0], list(values))
-    if isinstance(min_auc, str) and min_auc == "auto":
-        min_auc = DEFAULT_MIN_AUC if overlay == "horizon" else None
-    elif min_auc is not None and not (isinstance(min_auc, Real) and 0 <= float(min_auc) <= 1):
-        raise ValueError(f"`min_auc={min_auc!r}` must be a number from 0 to 1, such as 0.7.")
+    if overlay is None:
+        overlay = varying[0] if varying else "horizon"
+    overlay = one_of("overlay", overlay, list(values))
+    overlaid = values[overlay]
+    least = _least_auc(min_auc, several_horizons=overlay == "horizon" and len(overlaid) > 1)
 
-    def name(part: str, value: Any) -> str:
-        return rocs.horizons.label(value) if part == "horizon" else str(value)
-
-    keys = values[overlay]
-    names = for_each("labels", labels, keys, [name(overlay, key) for key in keys])
-    paints = for_each("colors", colors, keys, [style.color(at) for at in range(len(keys))])
+    names = for_each("labels", labels, overlaid, [_name(rocs, overlay, one) for one in overlaid])
+    paints = for_each("colors", colors, overlaid, list(map(style.color, range(len(overlaid)))))
     # A horizon is always named: an AUC means nothing without it.
     titled = [part for part in values if part != overlay and (part in varying or part == "horizon")]
-    members: dict[tuple[Hashable, ...], list[tuple[int, _Curve]]] = {}
-    for row, curve in enumerate(rocs.curves()):
-        members.setdefault(tuple(getattr(curve[0], part) for part in titled), []).append(
-            (row, curve)
-        )
+    members: dict[tuple[Hashable, ...], list[_Entry]] = {}
+    for row, (key, fit, slot) in enumerate(rocs.curves()):
+        entries = members.setdefault(tuple(getattr(key, part) for part in titled), [])
+        number = len(entries)
+        entries.append(_Entry(key, fit, slot, row, str(names[number]), paints[number]))
+
+    about = _about(rocs, extras.label)
+    if len(members) == 1 and overlay != "horizon":  # one panel has no title to name the horizon
+        about = f"{_horizon_heading(rocs)}\n{about}"
     panels = []
-    for place, curves in members.items():
-        where = ", ".join(map(name, titled, place))
-        entries = [
-            _Entry(*curve, row, str(label), paint)
-            for (row, curve), label, paint in zip(curves, names, paints, strict=True)
-        ]
-        panels.append(_panel(rocs, extras, entries, min_auc, where, len(members) > 1))
+    for place, entries in members.items():
+        words = [_name(rocs, part, value) for part, value in zip(titled, place, strict=True)]
+        title = ", ".join(words) if len(members) > 1 else None
+        panels.append(_panel(rocs, extras, entries, least, title, about))
+    if not any(panel.lines for panel in panels):
+        warn(f"No curve has an AUC above {least:g}, so none is drawn. `min_auc=None` draws them.")
     return panels
 
 
-@dataclass(frozen=True)
-class _Entry:
-    key: Key
-    fit: ScoreROC
-    slot: int | None
-    row: int
-    label: str
-    color: Any
+def _least_auc(min_auc: object, several_horizons: bool) -> float | None:
+    if isinstance(min_auc, str) and min_auc == "auto":
+        return DEFAULT_MIN_AUC if several_horizons else None
+    if min_auc is None:
+        return None
+    if not isinstance(min_auc, Real) or not 0 <= float(min_auc) <= 1:
+        raise ValueError(f"`min_auc={min_auc!r}` must be a number from 0 to 1, such as 0.7.")
+    return float(min_auc)
 
-    @property
-    def auc(self) -> float:
-        # Rounded, so that an AUC of exactly 0.7 is not above 0.7 by an error in its last digit.
-        return np.nan if self.slot is None else round(float(self.fit.auc[self.slot]), 12)
+
+def _name(rocs: ROCSet, part: str, value: Hashable) -> str:
+    """Name a score, a group or a horizon."""
+    if part == "horizon" and isinstance(value, int | float):
+        return rocs.horizons.label(value)
+    return str(value)
+
+
+def _horizon_heading(rocs: ROCSet) -> str:
+    label = rocs.horizons.label(rocs.horizons.asked[0])
+    return f"{label} ROC" if rocs.horizons.unit else f"AUC at {label}"
+
+
+def _about(rocs: ROCSet, intervals: str) -> str:
+    """Return a legend's title: the estimator, and the intervals if there are any."""
+    return f"{rocs.title}, {_unbroken(intervals)}" if intervals else rocs.title
+
+
+def _unbroken(text: str) -> str:
+    """Keep some words on one line."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _panel(
@@ -111,102 +166,71 @@ def _panel(
     extras: Extras,
     entries: list[_Entry],
     min_auc: float | None,
-    where: str,
-    several: bool,
+    title: str | None,
+    about: str,
 ) -> Panel:
+    lost = [each for each in entries if each.slot is None]
     known = [each for each in entries if each.slot is not None]
-    shown = [each for each in known if min_auc is None or each.auc > min_auc]
-    hidden = [
-        f"{each.label} {each.auc:.3f}"
-        for each in known
-        if min_auc is not None and each.auc <= min_auc
-    ]
-    lost = [each.label for each in entries if each.slot is None]
-    footnotes = []
-    for heading, items in [
-        (f"Not shown (AUC \N{LESS-THAN OR EQUAL TO} {min_auc})", hidden),
-        ("Not estimable", lost),
-    ]:
-        if items and extras.footnote:
-            footnotes.append(
-                f"{heading}: " + ", ".join(item.replace(" ", "\u00a0") for item in items)
-            )
-    about = (
-        [f"AUC at {where}" if where.startswith("t =") else f"{where} ROC"]
-        if where and not several
-        else []
-    )
-    about.append(rocs.method.title)
-    if extras.limits is not None or extras.bands:
-        about[-1] += f", {extras.confidence.label}".replace(" ", "\u00a0").replace(",\u00a0", ", ")
+    shown = [each for each in known if each.is_above(min_auc)]
+    hidden = [each for each in known if not each.is_above(min_auc)]
+
+    remarks = []
+    if hidden:
+        items = ", ".join(_unbroken(f"{each.label}: {each.auc:.3f}") for each in hidden)
+        remarks.append(f"Not shown (AUC \N{LESS-THAN OR EQUAL TO} {min_auc:.3g}): {items}")
+    if lost:
+        remarks.append("Not estimable: " + ", ".join(_unbroken(each.label) for each in lost))
+    footnotes = ["; ".join(remarks)] if remarks and extras.footnote else []
+
     message = ""
     if not known:
         message = "Not estimable"
     elif not shown:
         best = max(known, key=lambda each: each.auc)
         message = (
-            f"No curve has an AUC above {min_auc}\nBest: {entry(best.label, best.auc)}\n"
-            + "\n".join(about)
+            f"No curve has an AUC above {min_auc:.3g}\nBest: {entry(best.label, best.auc)}\n{about}"
         )
-    lines = [_line(rocs, extras, each) for each in shown]
-    return Panel(
-        lines,
-        where if several else None,
-        "\n".join(about),
-        message,
-        ["; ".join(footnotes)] * bool(footnotes),
-    )
+    return Panel([_line(rocs, extras, each) for each in shown], title, about, message, footnotes)
 
 
 def _line(rocs: ROCSet, extras: Extras, each: _Entry) -> Line:
     assert each.slot is not None
-    curve, band, point, cutoff = each.fit.curve(each.slot), None, None, None
-    limits = None if extras.limits is None else extras.limits[["low", "high"]].to_numpy()[each.row]
-    if extras.bands:
-        error = each.fit.curve_error(each.slot, extras.confidence.draws(rocs, each.key.group))
-        band = Band(GRID, *error.interval(extras.confidence.level)[1:3])
-    if extras.cutoffs is not None and pd.notna((row := extras.cutoffs.iloc[each.row])["cutoff"]):
-        point, cutoff = (1 - row["specificity"], row["sensitivity"]), row["cutoff"]
+    limits = band = point = cutoff = None
+    if extras.limits is not None:
+        limits = extras.limits[["low", "high"]].to_numpy()[each.row]
+    if extras.bands is not None:
+        resampling = extras.bands.resampling_of(rocs.groups.index(each.key.group))
+        assert resampling is not None
+        heights = extras.bands.limits(each.fit.curve_error(each.slot, resampling))
+        band = Band(GRID, heights.low, heights.high)
+    if extras.cutoffs is not None:
+        row = extras.cutoffs.iloc[each.row]
+        if pd.notna(row["cutoff"]):
+            point, cutoff = (1 - row["specificity"], row["sensitivity"]), row["cutoff"]
+    curve = each.fit.curve(each.slot)
     label = entry(each.label, curve.auc, limits, cutoff)
     return Line(label, curve.fpr, curve.tpr, each.color, band, point)
 
 
-def auc_figure(
-    rocs: ROCSet,
-    confidence: Confidence | None,
-    ax: Any,
-    title: str | None,
-    colors: Any,
-    labels: Any,
-    width: float | None,
-) -> Any:
-    """Draw AUC against time, one line for each score in each cohort."""
-    shown = [len(rocs.scores) > 1 or len(rocs.groups) == 1, len(rocs.groups) > 1]
-    parts = [
-        tuple(part for part, show in zip(key, shown, strict=True) if show) for key in rocs.fits
-    ]
-    keys = [part[0] if len(part) == 1 else part for part in parts]
-    names = for_each("labels", labels, keys, [", ".join(map(str, part)) for part in parts])
-    paints = for_each("colors", colors, keys, [style.color(at) for at in range(len(keys))])
-    limits: Any = [None] * len(keys)
-    if confidence is not None:
-        table = intervals(rocs, confidence)
-        limits = zip(
-            *(table[side].to_numpy().reshape(len(keys), -1) for side in ("low", "high")),
-            strict=True,
-        )
-    trends = [
-        Trend(str(name), paint, fit.estimable.spread(fit.auc), limit)
-        for name, paint, fit, limit in zip(names, paints, rocs.fits.values(), limits, strict=True)
-    ]
-    about = rocs.method.title + ("" if confidence is None else f", {confidence.label}")
-    horizons = np.array(rocs.horizons.asked, dtype=float)
-    return draw_auc(
-        horizons,
-        trends,
-        ax,
-        xlabel=rocs.horizons.axis_label,
-        legend_title=about,
-        title=title,
-        width=width,
-    )
+def auc_trends(
+    rocs: ROCSet, confidence: Confidence | None, colors: Colors | None, labels: Labels | None
+) -> tuple[list[Trend], str]:
+    """Return a line of AUCs for each score in each cohort, and their legend's title."""
+    keys: list[Hashable] = list(rocs.fits)
+    default_names = [f"{score}, {group}" for score, group in rocs.fits]
+    if len(rocs.groups) == 1 or len(rocs.scores) == 1:
+        keys = rocs.scores if len(rocs.groups) == 1 else rocs.groups
+        default_names = [str(key) for key in keys]
+    names = for_each("labels", labels, keys, default_names)
+    paints = for_each("colors", colors, keys, list(map(style.color, range(len(keys)))))
+
+    table = None if confidence is None else interval_table(rocs, confidence)
+    trends = []
+    for number, fit in enumerate(rocs.fits.values()):
+        limits = None
+        if table is not None:
+            low, high = table[["low", "high"]].to_numpy().reshape(len(keys), -1, 2)[number].T
+            limits = (low, high)
+        auc = fit.estimable.spread(fit.auc)
+        trends.append(Trend(str(names[number]), paints[number], auc, limits))
+    return trends, _about(rocs, "" if confidence is None else confidence.label)

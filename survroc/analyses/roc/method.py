@@ -1,12 +1,20 @@
-"""From a method's name and options to its estimator."""
+"""From a method's name and options to its estimator, and those options in a function's help."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+import inspect
+import textwrap
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
-from survroc.estimators.roc import ESTIMATORS, Estimator
+from survroc.analyses.common.public import Arguments, Result, public
+from survroc.estimators.roc import ESTIMATORS, OPTIONS, Estimator, Option
 from survroc.messages import listing
 
-_SETTINGS = {"entry": ", delayed entry", "competing": ", competing risks"}
+MethodName: TypeAlias = Literal["km", "ipcw", "nne"]
+OptionValue: TypeAlias = str | float | None
+
+# Arguments that describe the cohort, and that only some estimators can allow for.
+_SETTINGS = {"entry": "delayed entry", "competing": "competing risks"}
 
 
 @dataclass(frozen=True)
@@ -15,7 +23,7 @@ class Method:
 
     name: str
     estimator: Estimator
-    setting: str
+    settings: tuple[str, ...]  # in words
 
     @property
     def label(self) -> str:
@@ -24,32 +32,74 @@ class Method:
 
     @property
     def title(self) -> str:
-        """For figures: "IPCW estimator (Aalen censoring)"."""
-        return f"{self.estimator.title} estimator{self._variant}{self.setting}"
+        """For figures: "IPCW estimator (Aalen censoring), competing risks"."""
+        return ", ".join([f"{self.estimator.title} estimator{self._variant}", *self.settings])
 
     @property
     def _variant(self) -> str:
         return f" ({self.estimator.variant})" if self.estimator.variant else ""
 
 
-def choose_method(name: str, **options: Any) -> Method:
-    """Build the estimator from the options that are not None, refusing those it has no use for."""
+def choose_method(name: str, **arguments: object) -> Method:
+    """Build the estimator from the arguments that are not None, refusing those it has no use for."""
     if not isinstance(name, str) or name not in ESTIMATORS:
         raise ValueError(f"`method={name!r}` does not exist; choose from {listing(ESTIMATORS)}.")
-    given = {option: value for option, value in options.items() if value is not None}
-    for option in given:
-        methods = [method for method, kind in ESTIMATORS.items() if option in _options(kind)]
+    given = {key: value for key, value in arguments.items() if value is not None}
+    for argument in given:
+        methods = _methods_with(argument)
         if name not in methods:
             remedy = " or ".join(f"`method={method!r}`" for method in methods)
             raise ValueError(
-                f"`{option}` does not apply to `method={name!r}`; it works with {remedy}."
+                f"`{argument}` does not apply to `method={name!r}`; it works with {remedy}."
             )
     if "controls" in given and "competing" not in given:
         raise ValueError("`controls` applies only to competing risks: name them with `competing`.")
-    kind = ESTIMATORS[name]
-    estimator = kind(**{key: given[key] for key in given if key not in kind.accepts})
-    return Method(name, estimator, "".join(_SETTINGS[key] for key in kind.accepts if key in given))
+    options = {key: value for key, value in given.items() if key in OPTIONS}
+    settings = tuple(words for key, words in _SETTINGS.items() if key in given)
+    return Method(name, ESTIMATORS[name](**options), settings)
 
 
-def _options(kind: type[Estimator]) -> list[str]:
-    return [*kind.accepts, *(option.name for option in fields(kind))]
+def _methods_with(argument: str) -> Collection[str]:
+    if argument in OPTIONS:
+        return OPTIONS[argument].methods
+    return [name for name, estimator in ESTIMATORS.items() if argument in estimator.accepts]
+
+
+def with_estimator_options(
+    without: Collection[str] = (),
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """Spell out a public function's `**options` as the estimators' own, in its signature and help.
+
+    So a new option is declared once, as a field of its estimator.
+    """
+    options = [option for option in OPTIONS.values() if option.name not in without]
+
+    def spell_out(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        signature = inspect.signature(function)
+        *named, _ = signature.parameters.values()
+        spelled_out = signature.replace(parameters=[*named, *map(_as_parameter, options)])
+        function.__signature__ = spelled_out  # type: ignore[attr-defined]
+
+        entries = "".join(map(_as_help, options))
+        help_text = inspect.cleandoc(function.__doc__ or "")
+        function.__doc__ = help_text.replace("\nReturns\n---", f"{entries}\nReturns\n---", 1)
+        return public(function)
+
+    return spell_out
+
+
+def _as_parameter(option: Option) -> inspect.Parameter:
+    annotation = str | None if option.choices else float | None
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(option.name, keyword, default=None, annotation=annotation)
+
+
+def _as_help(option: Option) -> str:
+    """Return an option's entry under "Parameters"."""
+    kind = f"float, default ``{option.default}``"
+    if option.choices:
+        choices = ", ".join(f'"{choice}"' for choice in option.choices)
+        kind = f'{{{choices}}}, default "{option.default}"'
+    methods = " and ".join(f'"{method}"' for method in option.methods)
+    meaning = textwrap.fill(f"For {methods}. {option.help}", width=92)
+    return f"{option.name} : {kind}\n{textwrap.indent(meaning, '    ')}\n"

@@ -1,135 +1,188 @@
 """The result of a time-dependent ROC analysis."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import numpy as np
 import pandas as pd
 
+from survroc.analyses.common import tables
+from survroc.analyses.common.confidence import IntervalKind, IntervalOptions
 from survroc.analyses.common.options import one_of
 from survroc.analyses.common.results import Tabular
-from survroc.analyses.roc import tables
-from survroc.analyses.roc.roc_set import Key, ROCSet
+from survroc.analyses.roc import frames
+from survroc.analyses.roc.cutoffs import Cutoff, cutoff_table
+from survroc.analyses.roc.roc_set import ROCSet, event_shares
 from survroc.analyses.roc.score_roc import Curve
-from survroc.analyses.roc.tables import Confidence
-from survroc.arguments import Seed
+from survroc.arguments import Colors, Labels, Panels, Seed
+from survroc.inference.cutoffs import Rule, RuleName
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SurvivalROC(Tabular):
-    """A curve for each score, cohort and horizon. `survival_roc` makes it."""
+    """A cumulative/dynamic ROC curve for each score, cohort and horizon.
+
+    `survival_roc` makes it. Its tables have one row for each curve, in the order asked.
+    """
 
     _rocs: ROCSet
 
     @property
     def method(self) -> str:
         """The estimator, with any options that are not its defaults."""
-        return self._rocs.method.label
+        return self._rocs.method
 
     @property
     def auc(self) -> pd.Series:
         """AUCs by horizon, after `score` and `group` levels where there are several of them."""
-        rocs = self._rocs
-        values = np.concatenate([fit.estimable.spread(fit.auc) for fit in rocs.fits.values()])
-        if len(rocs.fits) == 1:
-            index = pd.Index(np.array(rocs.horizons.asked), name="horizon")
-        else:
-            several = [
-                (name, each)
-                for name, each in [("score", rocs.scores), ("group", rocs.groups)]
-                if len(each) > 1
-            ]
-            names, levels = zip(*several, ("horizon", rocs.horizons.asked), strict=True)
-            # Codes in the order asked count as sorted, so pandas looks them up without a warning.
-            codes = np.indices([len(level) for level in levels]).reshape(len(levels), -1)
-            index = pd.MultiIndex([list(level) for level in levels], list(codes), names=names)
-        return pd.Series(values, index, name=f"auc ({self.method})", copy=False)
+        return frames.auc_series(self._rocs)
 
     def summary(self) -> pd.DataFrame:
-        """Return one row for each curve, in the order asked.
+        """Return each AUC with the numbers of subjects behind it.
 
-        `n_cases` and `n_controls` count those known to be so; the others were censored before
-        the horizon. `survival` is the Kaplan-Meier chance of being free of any event then.
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, horizon, method, auc, n, n_cases, n_controls, survival, incidence, note`.
+            `n_cases` and `n_controls` count those known to be so; the others were censored before
+            the horizon. `survival` is the chance of being free of any event then, and `incidence`
+            the risk of the event itself, which competing risks make less than 1 - `survival`.
         """
-        return pd.DataFrame(self._rocs.rows())
+        return frames.summary(self._rocs)
 
-    def curve(self, horizon: float, score: Any = None, group: Any = None) -> Curve:
-        """Return one curve. Name the `score` and the `group` where there are several."""
+    def curve(self, horizon: float, score: Hashable = None, group: Hashable = None) -> Curve:
+        """Return one curve.
+
+        Parameters
+        ----------
+        horizon : number
+            One of the horizons asked.
+        score, group : name, optional
+            Needed where there are several.
+
+        Returns
+        -------
+        Curve
+            Its `cutoffs`, `fpr`, `tpr` and `auc`.
+        """
         rocs = self._rocs
-        key = Key(
-            one_of("score", score, rocs.scores),
-            one_of("group", group, rocs.groups),
-            one_of("horizon", horizon, rocs.horizons.asked),
-        )
-        fit = rocs.fits[key.score, key.group]
-        slot = fit.slot(rocs.horizons.asked.index(key.horizon))
+        score, group = one_of("score", score, rocs.scores), one_of("group", group, rocs.groups)
+        horizon = one_of("horizon", horizon, rocs.horizons.asked)
+        fit, place = rocs.fits[score, group], rocs.horizons.asked.index(horizon)
+        slot = fit.slot(place)
         if slot is None:
-            raise ValueError(f"The {rocs.name(key)} curve is not estimable; .summary() says why.")
+            name = rocs.describe(score, group, horizon)
+            raise ValueError(f"The {name} curve is not estimable: {fit.estimable.explain(place)}.")
         return fit.curve(slot)
 
     def to_frame(self) -> pd.DataFrame:
-        """Return every point of every estimable curve, as a long table."""
-        keys, curves = zip(
-            *((key, fit.curve(slot)) for key, fit, slot in self._rocs.curves() if slot is not None),
-            strict=True,
-        )
-        names = pd.DataFrame(keys).assign(method=self.method)
-        table = names.take(
-            np.repeat(names.index, [len(curve.fpr) for curve in curves])
-        ).reset_index(drop=True)
-        for column, field in [("cutoff", "cutoffs"), ("fpr", "fpr"), ("tpr", "tpr")]:
-            table[column] = np.concatenate([getattr(curve, field) for curve in curves])
-        return table
+        """Return every point of every estimable curve.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, horizon, method, cutoff, fpr, tpr, note`.
+        """
+        return frames.points(self._rocs)
 
     def confidence_interval(
         self,
         confidence_level: float = 0.95,
         *,
-        n_resamples: int = 2000,
+        interval: IntervalKind | None = None,
+        n_resamples: int | None = None,
         rng: Seed = 0,
         n_jobs: int | None = None,
         simultaneous: bool = False,
     ) -> pd.DataFrame:
-        """Return each AUC with its standard error and interval.
-
-        "ipcw" with Kaplan-Meier censoring uses the influence function. All else uses a percentile
-        bootstrap over subjects, and `n_failed` counts the resamples without a case or a control.
+        """Return each AUC with its standard error and confidence interval.
 
         Parameters
         ----------
-        confidence_level : float
-        n_resamples : int
-        rng : int or numpy Generator
+        confidence_level : float, default 0.95
+            The share of such intervals that should hold the true AUC.
+        interval : {"logit", "wald", "bootstrap"}, optional
+            "logit" and "wald" (timeROC's) come at once from the influence function, and "logit",
+            the default, covers better in small cohorts. "nne", a `censoring` model and `entry`
+            have only the percentile bootstrap over subjects.
+        n_resamples : int, default 2000
+            Of the bootstrap. Giving it asks for the bootstrap.
+        rng : int or numpy Generator, default 0
+            The seed of the bootstrap, and of the draws behind `simultaneous`.
         n_jobs : int, optional
             Processes for the bootstrap, -1 for all. The result does not depend on it.
-        simultaneous : bool
+        simultaneous : bool, default False
             Widen the intervals so that they hold at all horizons at once.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, horizon, auc, se, low, high, method, interval, n_failed, note`, where
+            `n_failed` counts the resamples without a case or a control.
         """
-        return tables.intervals(
-            self._rocs, Confidence.of(confidence_level, n_resamples, rng, n_jobs, simultaneous)
+        confidence = self._rocs.confidence(
+            confidence_level=confidence_level,
+            interval=interval,
+            n_resamples=n_resamples,
+            rng=rng,
+            n_jobs=n_jobs,
+            simultaneous=simultaneous,
         )
+        return tables.interval_table(self._rocs, confidence)
 
     def compare(
         self,
-        reference: Any = None,
+        reference: Hashable = None,
         *,
-        across: str | None = None,
-        confidence_level: float = 0.95,
-        n_resamples: int = 2000,
-        rng: Seed = 0,
-        n_jobs: int | None = None,
-        simultaneous: bool = False,
+        across: Literal["score", "group"] | None = None,
+        **interval_options: Unpack[IntervalOptions],
     ) -> pd.DataFrame:
-        """Return each other score's AUC minus the reference's, with a two-sided paired test.
+        """Return each other score's AUC minus the reference's, with a two-sided test.
 
-        With ``across="group"`` (the default for one score), each other cohort is compared with
-        the reference cohort, unpaired. The reference is the first unless named. The other options
-        are those of `confidence_interval`; p-values are not adjusted for several horizons.
+        Parameters
+        ----------
+        reference : name, optional
+            The score or cohort that the others are compared with: the first, unless named.
+        across : {"score", "group"}, optional
+            Compare scores, paired on the same subjects, or cohorts, unpaired. By default, scores
+            where there are several.
+        **interval_options : dict
+            Those of `confidence_interval`. A difference has no logit, so its interval is Wald's.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, reference, group, horizon, difference, low, high, p_value, se, method,
+            interval, n_failed, note`. The p-values are not adjusted for several horizons.
         """
-        confidence = Confidence.of(confidence_level, n_resamples, rng, n_jobs, simultaneous)
-        return tables.comparisons(self._rocs, reference, across, confidence)
+        confidence = self._rocs.confidence(**interval_options)
+        return tables.comparison_table(self._rocs, reference, across, confidence)
 
-    def best_cutoff(self, rule: str = "youden", *, at_least: float | None = None) -> pd.DataFrame:
+    def integrated(self, **interval_options: Unpack[IntervalOptions]) -> pd.DataFrame:
+        """Return the mean AUC over the horizons, as scikit-survival defines it.
+
+        Each horizon weighs as much as the risk that was added since the one before.
+
+        Parameters
+        ----------
+        **interval_options : dict
+            Those of `confidence_interval`. The interval takes the horizons' weights as known.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, auc, se, low, high, method, interval, n_failed, note`.
+        """
+        confidence = self._rocs.confidence(**interval_options)
+        return tables.integrated_table(self._rocs, confidence, event_shares)
+
+    def best_cutoff(
+        self, rule: RuleName = "youden", *, at_least: float | None = None
+    ) -> pd.DataFrame:
         """Return each curve's best cutoff: an observed score, the lowest among equally good ones.
 
         Parameters
@@ -138,96 +191,160 @@ class SurvivalROC(Tabular):
             The largest sum of sensitivity and specificity; the point nearest (0, 1); or the best
             of the cutoffs whose sensitivity, or specificity, is `at_least` some value.
         at_least : float, optional
+            The rate that the last two rules must reach, such as 0.9.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns of `at_cutoff`.
         """
-        return tables.best_cutoffs(self._rocs, rule, at_least)
+        return cutoff_table(self._rocs, Rule(rule, at_least), None, None)
 
     def at_cutoff(
         self,
-        value: Any,
+        value: Cutoff,
         *,
+        at_least: float | None = None,
         ci: bool = False,
-        confidence_level: float = 0.95,
-        n_resamples: int = 2000,
-        rng: Seed = 0,
-        n_jobs: int | None = None,
+        **interval_options: Unpack[IntervalOptions],
     ) -> pd.DataFrame:
         """Return sensitivity, specificity, PPV and NPV where high risk is ``score > value``.
 
-        `value` may be a dict with a cutoff for each score. With `ci`, each rate gets columns such
-        as `ppv_low`, made as in `confidence_interval`; they hold for a cutoff fixed beforehand.
+        Parameters
+        ----------
+        value : number, category, rule or dict
+            A cutoff, a rule of `best_cutoff`, or a dict with one of these for each score.
+        at_least : float, optional
+            As in `best_cutoff`.
+        ci : bool, default False
+            Give each rate columns such as `ppv_se`, `ppv_low` and `ppv_high`. They hold for a
+            cutoff that was fixed beforehand.
+        **interval_options : dict
+            Those of `confidence_interval`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, horizon, cutoff, sensitivity, specificity, ppv, npv, method, note`.
         """
-        confidence = Confidence.of(confidence_level, n_resamples, rng, n_jobs) if ci else None
-        return tables.at_cutoffs(self._rocs, value, confidence)
+        confidence = self._rocs.confidence(**interval_options)
+        return cutoff_table(self._rocs, value, at_least, confidence if ci else None)
 
     def plot(
         self,
         *,
-        min_auc: float | str | None = "auto",
-        ax: Any = None,
+        min_auc: float | Literal["auto"] | None = "auto",
+        ax: "Panels | None" = None,
         ci: bool = False,
         bands: bool = False,
-        cutoff: Any = None,
+        cutoff: Cutoff = None,
         at_least: float | None = None,
-        overlay: str | None = None,
+        overlay: Literal["score", "group", "horizon"] | None = None,
         title: str | None = None,
-        colors: Any = None,
-        labels: Any = None,
+        colors: "Colors | None" = None,
+        labels: Labels | None = None,
         footnote: bool = True,
         width: float | None = None,
-        **interval_options: Any,
-    ) -> Any:
-        """Overlay the curves; return the Axes, or an array of them where there are panels.
+        **interval_options: Unpack[IntervalOptions],
+    ) -> Panels:
+        """Draw the curves.
 
         Parameters
         ----------
         min_auc : float, "auto" or None
-            Draw only the curves whose AUC is above it. "auto" is 0.7 where horizons are overlaid,
-            and hides nothing where scores or cohorts are.
+            Draw only the curves whose AUC is above it. "auto" is 0.7 where several horizons share
+            the axes, and otherwise hides nothing.
         ax : Axes or array of Axes, optional
-        ci, bands : bool
+            Where to draw, in place of a new figure.
+        ci, bands : bool, default False
             Put each AUC's interval in the legend; draw pointwise bootstrap bands.
-        cutoff : str or number, optional
-            Mark a fixed cutoff, or that of a rule of `best_cutoff` (with `at_least`).
+        cutoff : number, category, rule or dict, optional
+            Mark this cutoff on each curve, as in `at_cutoff`.
+        at_least : float, optional
+            As in `best_cutoff`.
         overlay : {"score", "group", "horizon"}, optional
             What shares an Axes: by default the first of these that there are several of.
         title : str, optional
+            Above the figure.
         colors, labels : list or dict, optional
             For the overlaid curves: in their order, or by horizon, score or cohort.
-        footnote : bool
+        footnote : bool, default True
             Name the hidden curves, with their AUCs, under the axes.
         width : float, optional
             In inches: 3.5 by default, and 7 for panels.
-        **interval_options
-            Passed to `confidence_interval`.
+        **interval_options : dict
+            Those of `confidence_interval`.
+
+        Returns
+        -------
+        Axes
+            Or an array of them, where there are panels. `save_figure` saves either.
         """
         from survroc.analyses.roc.figures import Extras, roc_panels
         from survroc.plotting.roc import draw_roc
 
-        confidence = Confidence.of(**interval_options)
-        extras = Extras.of(self._rocs, confidence, ci, bands, cutoff, at_least, footnote)
-        return draw_roc(
-            roc_panels(self._rocs, extras, overlay, min_auc, colors, labels), ax, title, width
+        extras = Extras.of(
+            self._rocs,
+            interval_options,
+            ci=ci,
+            bands=bands,
+            cutoff=cutoff,
+            at_least=at_least,
+            footnote=footnote,
         )
+        panels = roc_panels(self._rocs, extras, overlay, min_auc, colors, labels)
+        return draw_roc(panels, ax, title, width)
 
     def plot_auc(
         self,
         *,
-        ax: Any = None,
+        ax: "Axes | None" = None,
         ci: bool = True,
         title: str | None = None,
-        colors: Any = None,
-        labels: Any = None,
+        colors: "Colors | None" = None,
+        labels: Labels | None = None,
         width: float | None = None,
-        **interval_options: Any,
-    ) -> Any:
-        """Draw AUC against horizon, with a band unless ``ci=False``. Options are as in `plot`."""
-        from survroc.analyses.roc.figures import auc_figure
+        **interval_options: Unpack[IntervalOptions],
+    ) -> "Axes":
+        """Draw the AUC against the horizon, with a line for each score in each cohort.
 
-        confidence = Confidence.of(**interval_options)
-        return auc_figure(self._rocs, confidence if ci else None, ax, title, colors, labels, width)
+        Parameters
+        ----------
+        ax : Axes, optional
+            Where to draw, in place of a new figure.
+        ci : bool, default True
+            Draw each line's confidence band.
+        title : str, optional
+            Above the figure.
+        colors, labels : list or dict, optional
+            For the lines: in their order, or by score, cohort or (score, cohort).
+        width : float, default 3.5
+            In inches.
+        **interval_options : dict
+            Those of `confidence_interval`.
+
+        Returns
+        -------
+        Axes
+            `save_figure` saves it.
+        """
+        from survroc.analyses.roc.figures import auc_trends
+        from survroc.plotting.auc import draw_auc
+
+        rocs = self._rocs
+        confidence = rocs.confidence(**interval_options)
+        trends, about = auc_trends(rocs, confidence if ci else None, colors, labels)
+        return draw_auc(
+            np.array(rocs.horizons.asked, dtype=float),
+            trends,
+            ax,
+            xlabel=rocs.horizons.axis_label,
+            legend_title=about,
+            title=title,
+            width=width,
+        )
 
     def _caption(self) -> str:
+        caption = f"Time-dependent ROC (cumulative/dynamic): {self._rocs.title}"
         unit = self._rocs.horizons.unit
-        return f"Time-dependent ROC: {self._rocs.method.title}" + (
-            f", horizons in {unit}" if unit else ""
-        )
+        return f"{caption}, horizons in {unit}" if unit else caption

@@ -2,106 +2,85 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Self, Unpack
 
 import numpy as np
 
-from survroc.analyses.common.estimable import NOT_ESTIMABLE, EstimableHorizons, report
+from survroc.analyses.common.confidence import Confidence, IntervalOptions
+from survroc.analyses.common.estimable import CONSTANT as CONSTANT  # until binary has moved
+from survroc.analyses.common.estimable import EstimableHorizons, report_horizons
+from survroc.analyses.common.measures import Key, Measures
 from survroc.analyses.roc.method import Method
 from survroc.analyses.roc.score_roc import ScoreROC
 from survroc.arrays import Bools, Floats
+from survroc.estimators.follow_up import FollowUp
+from survroc.estimators.incidence import RiskCurve
 from survroc.input.cohort import Cohort
 from survroc.input.horizons import Horizons
 from survroc.input.scores import Levels
-from survroc.messages import listing, quoted, warn
-
-CONSTANT = "constant score"
-_OVERSHOOT = 0.01
-_NO_SURVIVORS = f"{NOT_ESTIMABLE}: the estimated survival is 0"
-
-
-class Key(NamedTuple):
-    """What names a curve."""
-
-    score: Hashable
-    group: Hashable
-    horizon: float
+from survroc.messages import listing, warn
 
 
 @dataclass(frozen=True)
-class ROCSet:
+class ROCSet(Measures[ScoreROC]):
     """The state behind a `SurvivalROC`."""
 
-    method: Method
-    horizons: Horizons
+    title: str  # the estimator, as figures name it
     levels: dict[Hashable, Levels]
-    groups: list[Hashable]
-    fits: dict[tuple[Hashable, Hashable], ScoreROC]  # by score, then group
-    note: str
 
     @classmethod
-    def of(cls, cohort: Cohort, horizons: Horizons, method: Method) -> "ROCSet":
+    def of(cls, cohort: Cohort, horizons: Horizons, method: Method) -> Self:
         """Fit, then warn; raise if nothing could be estimated."""
-        estimable_by_group = {
-            group: EstimableHorizons.of(cohort, rows, horizons, method.estimator)
+        estimator = method.estimator
+        by_group = {
+            group: EstimableHorizons.of(cohort, rows, horizons, estimator.competing_are_controls)
             for group, rows in cohort.groups.items()
         }
         fits = {
-            (name, group): ScoreROC.of(method.estimator, estimable_by_group[group], score[rows])
+            (name, group): ScoreROC.of(estimator, by_group[group], score[..., rows])
             for name, score in cohort.scores.items()
             for group, rows in cohort.groups.items()
         }
-        rocs = cls(method, horizons, cohort.levels, list(estimable_by_group), fits, cohort.note)
-        first = rocs.scores[0]
-        report(
-            {group: _horizon_notes(fits[first, group]) for group in estimable_by_group}, horizons
-        )
+        first = next(iter(cohort.scores))
+        report_horizons({group: fits[first, group].estimable for group in by_group}, horizons)
+        rocs = cls("auc", method.label, horizons, fits, cohort.note, method.title, cohort.levels)
         rocs._warn_of_clipping()
         return rocs
-
-    @property
-    def scores(self) -> list[Hashable]:
-        """The scores' names."""
-        return list(self.levels)
 
     def curves(self) -> Iterator[tuple[Key, ScoreROC, int | None]]:
         """Yield each curve in the order asked, with its slot in its fit if it is estimable."""
         for (score, group), fit in self.fits.items():
-            for asked, horizon in enumerate(self.horizons.asked):
-                yield Key(score, group, horizon), fit, fit.slot(asked)
+            for place, horizon in enumerate(self.horizons.asked):
+                yield Key(score, group, horizon), fit, fit.slot(place)
 
-    def name(self, key: Key) -> str:
-        """Name a curve in a message."""
-        parts = [self.horizons.label(key.horizon)]
-        parts += [f"of {quoted(key.score)}"] * (len(self.levels) > 1)
-        return " ".join(parts + [f"in {quoted(key.group)}"] * (key.group is not None))
-
-    def rows(self) -> Iterator[dict[str, Any]]:
-        """Yield the rows of the summary."""
-        for (score, group), fit in self.fits.items():
-            estimable, notes = fit.estimable, _horizon_notes(fit)
-            auc, survival = estimable.spread(np.array([fit.auc, estimable.follow_up.survival()]))
-            for asked, horizon in enumerate(self.horizons.asked):
-                remarks = [notes[asked], *_curve_notes(fit, fit.slot(asked)), self.note]
-                yield {
-                    **Key(score, group, horizon)._asdict(),
-                    "method": self.method.label,
-                    "auc": auc[asked],
-                    "n": len(estimable.follow_up),
-                    "n_cases": estimable.n_cases[asked],
-                    "n_controls": estimable.n_controls[asked],
-                    "survival": survival[asked],
-                    "note": "; ".join(filter(None, remarks)),
-                }
+    def confidence(self, **options: Unpack[IntervalOptions]) -> Confidence:
+        """Check the options of intervals against what the estimator offers."""
+        has_influence = all(fit.has_influence for fit in self.fits.values())
+        return Confidence.of(**options, has_influence=has_influence)
 
     def _warn_of_clipping(self) -> None:
-        if any(was_clipped(fit.raw_auc).any() for fit in self.fits.values()):
-            clipped = [
-                f"{self.name(key)} ({fit.raw_auc[slot]:.4f})"
-                for key, fit, slot in self.curves()
-                if slot is not None and was_clipped(fit.raw_auc)[slot]
-            ]
-            warn_of_clipping(listing(clipped))
+        if not any(was_clipped(fit.raw_auc).any() for fit in self.fits.values()):
+            return
+        clipped = [
+            f"{self.describe(*key)} ({fit.raw_auc[slot]:.4f})"
+            for key, fit, slot in self.curves()
+            if slot is not None and was_clipped(fit.raw_auc)[slot]
+        ]
+        warn_of_clipping(listing(clipped))
+
+
+def incidence(follow_up: FollowUp) -> Floats:
+    """Return the risk of the event by each horizon, which competing events do not add to."""
+    if not follow_up.has_competing:
+        return 1 - follow_up.survival()  # which allows for delayed entry
+    risk, _ = RiskCurve.of(follow_up.time, follow_up.status).at(follow_up.horizons)
+    return risk
+
+
+def event_shares(fit: ScoreROC) -> Floats:
+    """Return the share of the last horizon's risk that each horizon adds to the one before."""
+    risk = incidence(fit.estimable.follow_up)
+    return np.diff(risk, prepend=0) / risk[-1]
 
 
 def was_clipped(raw_auc: Floats) -> Bools:
@@ -120,24 +99,3 @@ def warn_of_clipping(which: str) -> None:
         f"The Kaplan-Meier estimator gave an impossible AUC, which was clipped to [0, 1]: {which}. "
         "`method='ipcw'` stays within those limits."
     )
-
-
-def _horizon_notes(fit: ScoreROC) -> list[str]:
-    notes = list(fit.estimable.notes)
-    # With delayed entry, everyone at risk can die before the others have entered.
-    for slot in np.flatnonzero(np.isnan(fit.raw_auc)):
-        notes[fit.estimable.asked[slot]] = _NO_SURVIVORS
-    return notes
-
-
-def _curve_notes(fit: ScoreROC, slot: int | None) -> Iterator[str]:
-    if slot is None:
-        return
-    if fit.is_constant:
-        yield CONSTANT
-    elif np.nanmax(fit.raw_auc) < 0.5 - 1e-12:
-        yield "every AUC is below 0.5: a higher score means lower risk here"
-    if was_clipped(fit.raw_auc)[slot]:
-        yield clipping_note(fit.raw_auc[slot])
-    elif fit.overshoot[slot] > _OVERSHOOT:
-        yield f"curve overshoots 1 by {fit.overshoot[slot]:.3f}"

@@ -20,7 +20,10 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimator(ABC):
-    """An estimator and its options: the fields of a subclass, whose metadata lists "choices".
+    """An estimator and its options.
+
+    The options are the fields of a subclass. Their metadata has "help", and either "choices" or,
+    for a number, the "default" in words. Every public function and command takes them from there.
 
     A batch is either many score vectors (a screen) or one score vector with many `counts`
     (a bootstrap): how often each subject is drawn, in rows that sum to n. Results at horizons
@@ -42,6 +45,11 @@ class Estimator(ABC):
         """The options that differ from the defaults, in words."""
         return ""
 
+    @property
+    def competing_are_controls(self) -> bool:
+        """Whether those with a competing event by the horizon count as controls."""
+        return False
+
     @abstractmethod
     def curves(
         self, follow_up: FollowUp, ranking: Ranking, counts: Ints | None = None
@@ -56,3 +64,21 @@ class Estimator(ABC):
         """Describe the curves of one score vector."""
         curves = self.curves(follow_up, ranking)[0]
         return Summary(curves.auc, curves.overshoot, curves)
+
+    def has_influence(self, follow_up: FollowUp) -> bool:
+        """Whether the two influence functions below exist here. If not, the bootstrap is used."""
+        return False
+
+    def auc_influence(
+        self, follow_up: FollowUp, ranking: Ranking, curves: CurveWeights | None = None
+    ) -> Floats:
+        """Return n times the derivative of each AUC in each subject's weight.
+
+        The shape is (horizons, n), with the subjects in time order. `curves` are those of
+        `summary`, if they were kept.
+        """
+        raise NotImplementedError
+
+    def rate_influence(self, follow_up: FollowUp, ranking: Ranking, point: int) -> Floats:
+        """Return the same for the four `CurveWeights.rates` at a cutoff, as (horizons, 4, n)."""
+        raise NotImplementedError

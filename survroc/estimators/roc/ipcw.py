@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from survroc.arrays import CENSORED, COMPETING, Floats, Ints
-from survroc.estimators.censoring import MODELS, fit_censoring, kaplan_meier_weights
+from survroc.arrays import CENSORED, COMPETING, Bools, Floats, Ints
+from survroc.estimators.censoring import MODELS, CensoringTerm, fit_censoring, kaplan_meier_weights
 from survroc.estimators.follow_up import FollowUp
 from survroc.estimators.ranking import Ranking, pick
 from survroc.estimators.roc.base import Estimator, Summary
-from survroc.estimators.roc.curves import CurveWeights, weighted_auc, weighted_curves
+from survroc.estimators.roc.curves import (
+    CurveWeights,
+    placements,
+    ratio,
+    weighted_auc,
+    weighted_curves,
+)
 
 
 class Weights(NamedTuple):
     """At one horizon, each subject's weight in ranked order, as (batch, n)."""
 
     cases: Floats
-    event_free: NDArray[Any]  # in multiples of `unit`, so that they can be whole numbers
+    event_free: Floats | Ints | Bools  # in multiples of `unit`, so that they can be whole numbers
     unit: Floats  # (batch, 1)
     competing: Floats | None
 
@@ -31,14 +36,35 @@ class InverseWeighting(Estimator):
     title = "IPCW"
     accepts = ("competing",)
 
-    censoring: str = field(default="km", metadata={"choices": ("km", *MODELS)})
-    controls: str = field(default="non_cases", metadata={"choices": ("non_cases", "event_free")})
+    censoring: str = field(
+        default="km",
+        metadata={
+            "choices": ("km", *MODELS),
+            "help": "The model of the censoring times; cox and aalen let them depend on the score.",
+        },
+    )
+    controls: str = field(
+        default="non_cases",
+        metadata={
+            "choices": ("non_cases", "event_free"),
+            "help": "Whether those with a competing event are controls too, or only the event-free.",
+        },
+    )
 
     @property
     def variant(self) -> str:
         """The options that differ from the defaults, in words."""
-        model = [f"{self.censoring.title()} censoring"] * (self.censoring != "km")
-        return ", ".join(model + ["event-free controls"] * (self.controls == "event_free"))
+        words = []
+        if self.censoring != "km":
+            words.append(f"{self.censoring.title()} censoring")
+        if self.controls == "event_free":
+            words.append("event-free controls")
+        return ", ".join(words)
+
+    @property
+    def competing_are_controls(self) -> bool:
+        """Whether those with a competing event by the horizon count as controls."""
+        return self.controls == "non_cases"
 
     def curves(
         self, follow_up: FollowUp, ranking: Ranking, counts: Ints | None = None
@@ -58,12 +84,52 @@ class InverseWeighting(Estimator):
         auc = self.auc(follow_up, ranking)[0]
         return Summary(auc, np.zeros_like(auc), None)
 
+    def has_influence(self, follow_up: FollowUp) -> bool:
+        """Whether the weights are Kaplan-Meier's, the only ones whose error is known here."""
+        return self.censoring == "km"
+
+    def auc_influence(
+        self, follow_up: FollowUp, ranking: Ranking, curves: CurveWeights | None = None
+    ) -> Floats:
+        """Return each subject's influence on each AUC, as (horizons, n) in time order."""
+        influence = np.empty((len(follow_up.horizons), len(follow_up)))
+        censoring = CensoringTerm(follow_up)
+        for slot, weights in enumerate(self.weights(follow_up, ranking)):
+            cases, controls = self.roles(weights)[:2]
+            controls_below, cases_above = placements(ranking, cases, controls)
+            # The AUC is the cases' mean placement, and equally the controls'.
+            as_case = _ratio_influence(cases * controls_below, cases)
+            as_control = _ratio_influence(controls * cases_above, controls)
+            influence[slot, ranking.order[0]] = (as_case + as_control)[0]
+            censoring.add_to(influence[slot], slot)
+        return influence
+
+    def rate_influence(self, follow_up: FollowUp, ranking: Ranking, point: int) -> Floats:
+        """Return the influence on the four rates at cutoff number `point`: (horizons, 4, n)."""
+        influence = np.empty((len(follow_up.horizons), 4, len(follow_up)))
+        censoring = CensoringTerm(follow_up)
+        positive = np.arange(len(follow_up)) < ranking.ends[0, point]
+        for slot, weights in enumerate(self.weights(follow_up, ranking)):
+            roles = self.roles(weights)
+            cases, controls, everyone = roles[0], roles[1], np.sum(roles, axis=0)
+            true_positives, true_negatives = cases * positive, controls * ~positive
+            fractions = [
+                (true_positives, cases),  # sensitivity
+                (true_negatives, controls),  # specificity
+                (true_positives, everyone * positive),  # PPV
+                (true_negatives, everyone * ~positive),  # NPV
+            ]
+            for row, (part, whole) in zip(influence[slot], fractions, strict=True):
+                row[ranking.order[0]] = _ratio_influence(part, whole)[0]
+                censoring.add_to(row, slot)
+        return influence
+
     def roles(self, weights: Weights) -> list[Floats]:
         """Return the weights of cases, of controls, and of those who are neither, if any."""
         event_free = weights.event_free * weights.unit
         if weights.competing is None:
             return [weights.cases, event_free]
-        if self.controls == "non_cases":
+        if self.competing_are_controls:
             return [weights.cases, event_free + weights.competing]
         return [weights.cases, event_free, weights.competing]
 
@@ -88,7 +154,7 @@ class InverseWeighting(Estimator):
         known *= follow_up.is_event
         cases, drawn = pick(known, order), None if counts is None else pick(counts, order)
         for h, cut in enumerate(cuts):
-            event_free: NDArray[Any] = order >= cut
+            event_free: Floats | Ints | Bools = order >= cut
             ended = ~event_free
             if drawn is not None:
                 event_free = event_free * drawn
@@ -98,7 +164,7 @@ class InverseWeighting(Estimator):
             yield Weights(cases * ended, event_free, units[:, h, None], rivals)
 
     def _auc(self, ranking: Ranking, weights: Weights) -> Floats:
-        if weights.competing is None or self.controls == "event_free":
+        if weights.competing is None or not self.competing_are_controls:
             return weighted_auc(ranking, weights.cases, weights.event_free)
         return weighted_auc(ranking, *self.roles(weights))
 
@@ -121,3 +187,9 @@ class InverseWeighting(Estimator):
                     row[positions[cut:]] = hazard(np.array([cut]))[cut:]
         np.exp(hazards, out=hazards)
         return hazards[:, 0], hazards[:, 1:]
+
+
+def _ratio_influence(part: Floats, whole: Floats) -> Floats:
+    """Return each subject's influence on sum(part) / sum(whole), were the weights known."""
+    estimate = ratio(part.sum(), whole.sum())
+    return ratio(part - estimate * whole, whole.mean())

@@ -1,0 +1,98 @@
+"""What every public call promises: clear refusals, and results that cannot be changed."""
+
+import functools
+import inspect
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, get_args, is_typeddict
+
+import numpy as np
+import pandas as pd
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a function answer a keyword that does not apply by saying which ones do."""
+    keywords = _keywords(function)
+    if keywords is None:
+        return function
+    known = frozenset(keywords)
+
+    @functools.wraps(function)
+    def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if not known.issuperset(kwargs):
+            unknown = next(name for name in kwargs if name not in known)
+            raise ValueError(_does_not_apply(unknown, function.__qualname__, keywords))
+        return function(*args, **kwargs)
+
+    return checked
+
+
+def _keywords(function: Callable[..., object]) -> list[str] | None:
+    """Return the keywords that a function takes, or None if it takes any."""
+    keywords = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            unpacked = get_args(parameter.annotation)  # of **options: Unpack[SomeTypedDict]
+            if not unpacked or not is_typeddict(unpacked[0]):
+                return None
+            keywords.extend(unpacked[0].__annotations__)
+        elif parameter.kind is not parameter.VAR_POSITIONAL and name not in ("self", "cls"):
+            keywords.append(name)
+    return keywords
+
+
+def _does_not_apply(keyword: str, call: str, keywords: Collection[str]) -> str:
+    message = f"`{keyword}` does not apply to {call}()."
+    if not keywords:
+        return f"{message} It takes no arguments."
+    for similar in get_close_matches(keyword, keywords, n=1, cutoff=0.75):
+        message += f" Did you mean `{similar}`?"
+    return f"{message} It takes {', '.join(f'`{name}`' for name in keywords)}."
+
+
+class Sealed:
+    """A result that cannot be changed by editing what it returned.
+
+    The arrays, tables, lists and dicts that its public attributes and methods give are copies.
+    Copies, and not read-only views, so that ``fpr = roc.fpr; fpr *= 100`` works. Its public
+    methods check their keywords as `public` does.
+    """
+
+    def __init_subclass__(cls) -> None:
+        for name, member in list(vars(cls).items()):
+            if name.startswith("_"):
+                continue
+            if inspect.isfunction(member):
+                setattr(cls, name, public(_returning_a_copy(member)))
+            elif isinstance(member, classmethod):
+                setattr(cls, name, classmethod(public(member.__func__)))
+
+    if not TYPE_CHECKING:  # a type checker would take this to mean that every attribute exists
+
+        def __getattribute__(self, name):
+            value = object.__getattribute__(self, name)
+            return value if name.startswith("_") else _copy(value)
+
+
+def _returning_a_copy(method: Callable[..., object]) -> Callable[..., object]:
+    @functools.wraps(method)
+    def copying(*args: object, **kwargs: object) -> object:
+        value = method(*args, **kwargs)
+        is_panels = isinstance(value, np.ndarray) and value.dtype == object
+        return value if is_panels else _copy(value)  # a plot gives back the very `ax` it was given
+
+    return copying
+
+
+def _copy(value: object) -> object:
+    """Return a copy of a container that can be edited in place, and anything else as it is."""
+    if isinstance(value, np.ndarray | pd.Series | pd.DataFrame):
+        return value.copy()
+    if type(value) is list:
+        return [_copy(item) for item in value]
+    if type(value) is dict:
+        return {key: _copy(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,80 @@
+"""The estimates of a time-dependent ROC analysis as pandas objects."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from survroc.analyses.common.estimable import CONSTANT
+from survroc.analyses.common.measures import Key, join_notes
+from survroc.analyses.roc.roc_set import ROCSet, clipping_note, incidence, was_clipped
+from survroc.analyses.roc.score_roc import ScoreROC
+from survroc.inference.uncertainty import ROUNDING
+
+_OVERSHOOT = 0.01  # a curve that rises further above 1 gets a note
+
+
+def auc_series(rocs: ROCSet) -> pd.Series:
+    """Return the AUCs by horizon, after a level for the scores or cohorts if there are several."""
+    values = np.concatenate([fit.estimable.spread(fit.auc) for fit in rocs.fits.values()])
+    index = pd.Index(np.array(rocs.horizons.asked), name="horizon", copy=False)
+    if len(rocs.fits) > 1:
+        levels = {"score": rocs.scores, "group": rocs.groups}
+        levels = {name: level for name, level in levels.items() if len(level) > 1}
+        levels["horizon"] = list(rocs.horizons.asked)
+        # Codes in the order asked count as sorted, so pandas looks them up without a warning.
+        codes = np.indices([len(level) for level in levels.values()]).reshape(len(levels), -1)
+        index = pd.MultiIndex(list(levels.values()), codes.tolist(), names=list(levels))
+    return pd.Series(values, index, name=f"auc ({rocs.method})", copy=False)
+
+
+def summary(rocs: ROCSet) -> pd.DataFrame:
+    """Return one row for each curve."""
+    rows = []
+    for (score, group), fit in rocs.fits.items():
+        estimable, follow_up = fit.estimable, fit.estimable.follow_up
+        numbers = np.array([fit.auc, follow_up.survival(), incidence(follow_up)])
+        auc, survival, risk = estimable.spread(numbers)
+        for place, note in enumerate(estimable.notes):
+            rows.append(
+                {
+                    **Key(score, group, rocs.horizons.asked[place])._asdict(),
+                    "method": rocs.method,
+                    "auc": auc[place],
+                    "n": len(follow_up),
+                    "n_cases": estimable.n_cases[place],
+                    "n_controls": estimable.n_controls[place],
+                    "survival": survival[place],
+                    "incidence": risk[place],
+                    "note": join_notes(note, *_curve_notes(fit, fit.slot(place)), rocs.note),
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def points(rocs: ROCSet) -> pd.DataFrame:
+    """Return one row for each point of each estimable curve."""
+    blocks = []
+    for key, fit, slot in rocs.curves():
+        if slot is None:
+            continue
+        curve, levels = fit.curve(slot), rocs.levels[key.score]
+        block = pd.DataFrame([{**key._asdict(), "method": rocs.method, "note": rocs.note}])
+        block = block.take(np.zeros(len(curve.fpr), dtype=int))
+        cutoffs = list(map(levels.label, curve.cutoffs)) if levels.names else curve.cutoffs
+        note = block.pop("note").array
+        blocks.append(block.assign(cutoff=cutoffs, fpr=curve.fpr, tpr=curve.tpr, note=note))
+    return pd.concat(blocks, ignore_index=True)
+
+
+def _curve_notes(fit: ScoreROC, slot: int | None) -> Iterator[str]:
+    if slot is None:
+        return
+    if fit.is_constant(slot):
+        yield CONSTANT
+    elif fit.raw_auc.max() < 0.5 - ROUNDING:
+        yield "every AUC is below 0.5: a higher score means lower risk here"
+    if was_clipped(fit.raw_auc)[slot]:
+        yield clipping_note(fit.raw_auc[slot])
+    elif fit.overshoot[slot] > _OVERSHOOT:
+        yield f"curve overshoots 1 by {fit.overshoot[slot]:.3f}"
