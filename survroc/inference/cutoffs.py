@@ -1,7 +1,7 @@
 """Rules that choose a cutoff, for survival and binary curves alike."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Literal, TypeAlias, get_args
 
@@ -20,19 +20,17 @@ class Rule:
 
     name: str
     at_least: float | None = None
+    argument: str = field(default="rule", compare=False)  # in which the user named it
 
     def __post_init__(self) -> None:
+        given = f"`{self.argument}={self.name!r}`"
         if self.name not in RULES:
-            raise ValueError(
-                f"The cutoff rule {self.name!r} does not exist; choose from {', '.join(RULES)}."
-            )
+            raise ValueError(f"{given} does not exist; choose from {', '.join(RULES)}.")
         if self.name in ("youden", "corner"):
             if self.at_least is not None:
-                raise ValueError(_needless_target(f"the rule {self.name!r}"))
+                raise ValueError(f"`at_least` does not apply to {given}; {_use(self.argument)}")
         elif not isinstance(self.at_least, Real) or not 0 <= float(self.at_least) <= 1:
-            raise ValueError(
-                f"The rule {self.name!r} needs a {self.name} from 0 to 1, such as `at_least=0.9`."
-            )
+            raise ValueError(f"{given} needs a {self.name} from 0 to 1, such as `at_least=0.9`.")
 
     def choose(self, fpr: Floats, tpr: Floats) -> int | None:
         """Return the best point of falling cutoffs (the lowest among ties), if any will do."""
@@ -65,16 +63,16 @@ def as_rule(cutoff: object, at_least: float | None, levels: Container[object]) -
     Text that is one of the score's own `levels` is a fixed value.
     """
     if cutoff is True:
-        return Rule("youden", at_least)
+        cutoff = "youden"
     if isinstance(cutoff, str) and cutoff not in levels:
-        return Rule(cutoff, at_least)
+        return Rule(cutoff, at_least, argument="cutoff")
     if at_least is not None:
-        raise ValueError(_needless_target("a fixed cutoff" if cutoff is not None else "no cutoff"))
+        raise ValueError(f"`at_least` applies only to a rule; {_use('cutoff')}")
     return None
 
 
-def _needless_target(what: str) -> str:
-    return f"`at_least` does not apply to {what}; it goes with 'sensitivity' or 'specificity'."
+def _use(argument: str) -> str:
+    return f"use it with `{argument}='sensitivity'` or `{argument}='specificity'`."
 
 
 # The old forms, until analyses/binary has moved.

@@ -49,7 +49,7 @@ def test_errors_are_near_the_influence_functions(options):
 def test_failed_resamples_are_counted_and_reported(base):
     roc = quiet_roc("time", "event", "score", data=base, times=[1, 10.5])
     with pytest.warns(sr.SurvrocWarning, match=r"Of 2,000 resamples.*\d+ for t = 1"):
-        table = roc.confidence_interval()
+        table = roc.confidence_interval(interval="bootstrap")
     assert table["n_failed"][0] / 2000 == pytest.approx(0.95**20, abs=0.03)  # one case in twenty
     assert table["low"].notna().all()
 

@@ -15,7 +15,7 @@ def legend(ax):
 
 
 def texts(ax):
-    return [text.get_text() for text in ax.texts]
+    return [" ".join(text.get_text().split()) for text in ax.texts]
 
 
 def fit(pbc, score="age", **options):
@@ -31,7 +31,7 @@ def test_only_curves_above_the_cutoff_are_drawn_each_in_its_own_colour(gbsg2):
     assert ax.get_legend().get_title().get_text() == "Kaplan-Meier estimator"
     assert texts(ax) == [
         "Not shown (AUC ≤ 0.7): "
-        + ", ".join(f"{year}-year {auc:.3f}" for year, auc in hidden.items())
+        + ", ".join(f"{year}-year: {auc:.3f}" for year, auc in hidden.items())
     ]
     for line, year in zip(curves_on(ax), shown.index, strict=True):
         close(line.get_data(), [roc.curve(year).fpr, roc.curve(year).tpr])
@@ -46,11 +46,14 @@ def test_only_curves_above_the_cutoff_are_drawn_each_in_its_own_colour(gbsg2):
 def test_an_auc_of_exactly_the_cutoff_is_hidden():
     roc = quiet_roc([1] + [9] * 10, [1] + [0] * 10, [6.5, *range(10)], times=5)
     close(roc.auc, 0.7, 1e-15)
-    assert curves_on(roc.plot()) == []
+    with pytest.warns(sr.SurvrocWarning, match="No curve has an AUC above 0.7"):
+        assert curves_on(roc.plot(min_auc=0.7)) == []
 
 
 def test_when_none_passes_the_axes_say_so(pbc):
-    assert "No curve has an AUC above 0.7\nBest: 1-year: AUC 0.689" in texts(fit(pbc).plot())[0]
+    with pytest.warns(sr.SurvrocWarning, match="`min_auc=None`"):
+        ax = fit(pbc).plot()
+    assert "No curve has an AUC above 0.7 Best: 1-year: AUC 0.689" in texts(ax)[0]
 
 
 def test_horizons_that_are_not_estimable_are_named(pbc):
@@ -94,7 +97,7 @@ def test_intervals_bands_and_cutoffs(pbc):
     ax = roc.plot(
         ci=True, bands=True, cutoff="youden", n_resamples=100, confidence_level=0.9, width=7
     )
-    row, best = roc.confidence_interval(0.9).iloc[0], roc.best_cutoff().iloc[0]
+    row, best = roc.confidence_interval(0.9, n_resamples=100).iloc[0], roc.best_cutoff().iloc[0]
     assert legend(ax) == [
         f"5-year: AUC {row.auc:.3f} ({row.low:.3f}–{row.high:.3f}), cutoff {best.cutoff:g}"
     ]

@@ -123,12 +123,12 @@ def _intervals(
     if confidence is None:
         return [{"method": rocs.method} for _ in rocs.horizons.asked]
 
-    limits = np.empty((4, 0, len(RATES)))  # se, low, high and n_failed, by slot and rate
+    limits = np.empty((4, len(spots), len(RATES)))  # se, low, high and n_failed
     if spots:
         points, rates = [spot.point for spot in spots], np.array([spot.rates for spot in spots])
         error = fit.rate_error(points, rates, confidence.resampling_of(rocs.groups.index(group)))
         trials = np.ravel([fit.rate_trials(slot, point) for slot, point in enumerate(points)])
-        limits = np.array(confidence.share_limits(error, trials)).reshape(4, *rates.shape)
+        limits[:] = np.array(confidence.share_limits(error, trials)).reshape(limits.shape)
         limits[:, np.isnan(rates)] = np.nan  # a rate of nobody has no interval, and lost nothing
     se, low, high, n_failed = fit.estimable.spread(limits.swapaxes(1, 2))
 

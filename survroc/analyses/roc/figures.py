@@ -90,7 +90,7 @@ def roc_panels(
     extras: Extras,
     overlay: str | None,
     min_auc: float | Literal["auto"] | None,
-    colors: Colors | None,
+    colors: "Colors | None",
     labels: Labels | None,
 ) -> list[Panel]:
     """Overlay the scores, else the cohorts, else the horizons; the others make the panels."""
@@ -213,7 +213,7 @@ def _line(rocs: ROCSet, extras: Extras, each: _Entry) -> Line:
 
 
 def auc_trends(
-    rocs: ROCSet, confidence: Confidence | None, colors: Colors | None, labels: Labels | None
+    rocs: ROCSet, confidence: Confidence | None, colors: "Colors | None", labels: Labels | None
 ) -> tuple[list[Trend], str]:
     """Return a line of AUCs for each score in each cohort, and their legend's title."""
     keys: list[Hashable] = list(rocs.fits)

@@ -58,12 +58,11 @@ def points(rocs: ROCSet) -> pd.DataFrame:
     for key, fit, slot in rocs.curves():
         if slot is None:
             continue
-        curve, levels = fit.curve(slot), rocs.levels[key.score]
+        curve = fit.curve(slot)
         block = pd.DataFrame([{**key._asdict(), "method": rocs.method, "note": rocs.note}])
         block = block.take(np.zeros(len(curve.fpr), dtype=int))
-        cutoffs = list(map(levels.label, curve.cutoffs)) if levels.names else curve.cutoffs
         note = block.pop("note").array
-        blocks.append(block.assign(cutoff=cutoffs, fpr=curve.fpr, tpr=curve.tpr, note=note))
+        blocks.append(block.assign(cutoff=curve.cutoffs, fpr=curve.fpr, tpr=curve.tpr, note=note))
     return pd.concat(blocks, ignore_index=True)
 
 

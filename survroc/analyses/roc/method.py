@@ -41,7 +41,7 @@ class Method:
 
 
 def choose_method(name: str, **arguments: object) -> Method:
-    """Build the estimator from the arguments that are not None, refusing those it has no use for."""
+    """Build the estimator from the arguments that are not None; refuse any it cannot use."""
     if not isinstance(name, str) or name not in ESTIMATORS:
         raise ValueError(f"`method={name!r}` does not exist; choose from {listing(ESTIMATORS)}.")
     given = {key: value for key, value in arguments.items() if value is not None}

@@ -47,7 +47,7 @@ class InverseWeighting(Estimator):
         default="non_cases",
         metadata={
             "choices": ("non_cases", "event_free"),
-            "help": "Whether those with a competing event are controls too, or only the event-free.",
+            "help": "Whether those with a competing event count as controls.",
         },
     )
 
@@ -154,8 +154,8 @@ class InverseWeighting(Estimator):
         known *= follow_up.is_event
         cases, drawn = pick(known, order), None if counts is None else pick(counts, order)
         for h, cut in enumerate(cuts):
-            event_free: Floats | Ints | Bools = order >= cut
-            ended = ~event_free
+            ended = order < cut
+            event_free: Floats | Ints | Bools = ~ended
             if drawn is not None:
                 event_free = event_free * drawn
             if self.censoring != "km":

@@ -19,6 +19,7 @@ SUMMARY = [
     "n_cases",
     "n_controls",
     "survival",
+    "incidence",
     "note",
 ]
 
@@ -33,7 +34,7 @@ def several(gbsg2):
 def test_one_score(base):
     roc = fit(base)
     assert list(roc.summary()) == SUMMARY
-    assert roc.summary().iloc[0, [0, 1, 2, 3, 5, 6, 7, 9]].tolist() == [
+    assert roc.summary().iloc[0, [0, 1, 2, 3, 5, 6, 7, 10]].tolist() == [
         "score",
         None,
         10.5,
