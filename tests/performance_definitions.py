@@ -1,7 +1,9 @@
-"""The measures of predicted risks as plain loops, sharing no code with the package."""
+"""The measures of predicted risks as plain loops, which share no code with the package."""
 
 import numpy as np
 from hypothesis import strategies as st
+
+from survroc.estimators.follow_up import FollowUp
 
 # Unsorted, with tied scores, a death and a censoring at time 2, and a death on the horizon 4.
 # G is 4/5 from time 2, and 8/15 from time 4.
@@ -18,6 +20,14 @@ def cohorts(draw, causes=2):
     rows = st.tuples(st.integers(1, 7), st.integers(0, causes), st.integers(1, 9))
     time, status, tenths = np.array([(2, 1, 6), (8, 0, 4), *draw(st.lists(rows, max_size=30))]).T
     return time.astype(float), status, tenths / 10
+
+
+def in_time_order(time, status, score, horizons):
+    """Return the arguments of an estimator."""
+    follow_up = FollowUp.sort(
+        np.asarray(time, dtype=float), np.asarray(status), np.asarray(horizons, dtype=float)
+    )
+    return follow_up, np.asarray(score, dtype=float)[..., follow_up.rows]
 
 
 def uncensored(time, status, until, strictly, mass=None):

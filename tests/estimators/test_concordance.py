@@ -3,17 +3,10 @@ import pytest
 from hypothesis import given
 
 from survroc.estimators.concordance import c_index, c_index_terms, incident_auc
-from survroc.estimators.follow_up import FollowUp
 from tests import performance_definitions as definitions
+from tests.performance_definitions import in_time_order
 
 METHODS = ["harrell", "uno"]
-
-
-def in_time_order(time, status, score, horizons):
-    follow_up = FollowUp.sort(
-        np.asarray(time, dtype=float), np.asarray(status), np.asarray(horizons, dtype=float)
-    )
-    return follow_up, np.asarray(score, dtype=float)[follow_up.rows]
 
 
 def test_by_hand():
