@@ -1,7 +1,8 @@
 """The types of the arguments that public functions share."""
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -21,9 +22,44 @@ class PolarsFrame(Protocol):
         """Return the columns."""
 
 
+class Predictor(Protocol):
+    """A CoxModel, a Signature, or a scikit-survival estimator or pipeline."""
+
+    @property
+    def predict(self) -> Callable[..., object]:
+        """The method that gives each patient's score."""
+
+
+class RegressionFitter(Protocol):
+    """A fitted regression model of lifelines."""
+
+    @property
+    def predict_survival_function(self) -> Callable[..., object]:
+        """The method that gives each patient's survival curve."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PerHorizon:
+    """One score or risk that differs by horizon. `per_horizon` makes it."""
+
+    columns: tuple[object, ...]
+    horizons: tuple[float, ...] | None  # None if the columns follow the horizons asked
+
+    def __repr__(self) -> str:
+        horizons = self.horizons or "in the order asked"
+        return f"<{len(self.columns)} columns, for the horizons {horizons}>"
+
+
 # The name of a column in `data`, or one value for each patient.
 Column: TypeAlias = str | int | pd.Series | ArrayLike
 Table: TypeAlias = pd.DataFrame | PolarsFrame | Mapping[str, Column]
+# Markers or covariates: their names in `data`, or a table of them.
+Columns: TypeAlias = str | Iterable[Hashable] | Table
+# Numbers or durations; of several columns, each patient's latest.
+Time: TypeAlias = Column | Sequence[Column]
+OneScore: TypeAlias = Column | PerHorizon | Predictor | RegressionFitter
+# A score or a risk, or several: in a list, in a table, or named in a dict.
+Score: TypeAlias = OneScore | Sequence[OneScore] | Table | Mapping[str, OneScore]
 # One or several values of a column of labels, such as the codes of an event.
 Values: TypeAlias = Hashable | Sequence[Hashable]
 

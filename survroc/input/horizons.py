@@ -1,12 +1,12 @@
 """Horizons and the unit of time, which is never guessed."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from survroc.arguments import Times
 from survroc.arrays import Floats
+from survroc.input.columns import each_of
 from survroc.messages import listing, quoted
 
 PER_YEAR = {"days": 365, "months": 12, "years": 1}
@@ -37,22 +37,29 @@ def time_axis_label(unit: str | None) -> str:
     return f"Time ({unit})" if unit else "Time"
 
 
-def check_unit(time: Floats, time_unit: str | None) -> None:
-    """Raise unless the unit, if there is one, exists and could be true of the times."""
-    if time_unit is None:
-        return
+def per_year(time_unit: object) -> int:
+    """Return how many of this unit make a year; raise if there is no such unit."""
     if not isinstance(time_unit, str) or time_unit not in PER_YEAR:
         raise ValueError(
             f"`time_unit={time_unit!r}` does not exist; choose from {listing(PER_YEAR)}."
         )
-    if time.max() > _LIFETIME_YEARS * PER_YEAR[time_unit]:
+    return PER_YEAR[time_unit]
+
+
+def check_unit(time: Floats, time_unit: str | None) -> None:
+    """Raise unless the unit, if there is one, exists and could be true of the times."""
+    if time_unit is None:
+        return
+    if time.max() > _LIFETIME_YEARS * per_year(time_unit):
         raise ValueError(
             f"The times go up to {time.max():g}, so they are not {time_unit}: that would be over "
             f"{_LIFETIME_YEARS} years. Check the column and `time_unit`."
         )
 
 
-def read_horizons(time: Floats, years: Any, time_unit: str | None, times: Any) -> Horizons:
+def read_horizons(
+    time: Floats, years: Times | None, time_unit: str | None, times: Times | None
+) -> Horizons:
     """Check the three ways of asking against the follow-up `time`."""
     check_unit(time, time_unit)
     if times is not None and years is not None:
@@ -70,12 +77,15 @@ def read_horizons(time: Floats, years: Any, time_unit: str | None, times: Any) -
     return Horizons(asked, "years", np.array(asked, dtype=float) * PER_YEAR[time_unit])
 
 
-def _positive_numbers(argument: str, given: Any) -> tuple[float, ...]:
-    values = list(given) if pd.api.types.is_list_like(given) else [given]
-    values = [value.item() if hasattr(value, "item") else value for value in values]
-    for value in values:
+def _positive_numbers(argument: str, given: Times) -> tuple[float, ...]:
+    values = []
+    for each in each_of(given):
+        value = (
+            each.item() if isinstance(each, np.generic | np.ndarray) and each.size == 1 else each
+        )
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < np.inf:
             raise ValueError(f"`{argument}` has {quoted(value)}; horizons are numbers above 0.")
+        values.append(value)
     if not values or len(set(values)) < len(values):
         raise ValueError(f"`{argument}` must list each horizon once, not [{listing(values)}].")
     return tuple(values)

@@ -1,22 +1,19 @@
 """A matrix of markers, matched to the patients' outcomes."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
+from survroc.arguments import Column, Columns, Table, Time, Values
 from survroc.arrays import Floats, Ints
 from survroc.input.cohort import Cohort, read_cohort
-from survroc.input.columns import (
-    as_frame,
-    find_column,
-    refuse_transposed,
-)
-from survroc.input.matching import match_patients
-from survroc.input.numbers import is_number, to_numbers
-from survroc.input.scores import to_score
+from survroc.input.columns import Frame, each_of, find_column, is_table, refuse_transposed
+from survroc.input.matching import match_patients, warn_of_unmatched
+from survroc.input.numbers import is_mostly_text, to_numbers
+from survroc.input.pairing import UNMATCHED
+from survroc.input.scores import Levels, needs_order, to_score
 from survroc.input.spelling import folded
 from survroc.messages import counted, listing, quoted, warn
 
@@ -28,6 +25,18 @@ class Markers:
     names: pd.Index
     matrix: Floats  # (markers, rows of the table), NaN where missing; often a view
     rows: Ints  # for each subject of the cohort, its row
+    levels: dict[Hashable, Levels] = field(default_factory=dict)  # of the ordered categoricals
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, rows: Ints) -> "Markers":
+        """Convert a table, in which these rows are the subjects'."""
+        matrix = marker_matrix(table)  # raises unless every categorical is ordered
+        levels: dict[Hashable, Levels] = {
+            table.columns[at]: Levels(tuple(dtype.categories.tolist()))
+            for at, dtype in enumerate(table.dtypes.to_numpy())
+            if type(dtype) is pd.CategoricalDtype  # quicker than isinstance, for 20,000 genes
+        }
+        return cls(table.columns, matrix, rows, levels)
 
     def values(self, markers: Ints | slice, subjects: Ints | slice = slice(None)) -> Floats:
         """Copy out some markers of some subjects."""
@@ -35,41 +44,85 @@ class Markers:
 
 
 def read_markers(
-    time: Any, event: Any, markers: Any, data: Any, **outcome: Any
+    time: Time,
+    event: Column,
+    markers: Columns,
+    data: Table | None,
+    *,
+    time_unit: str | None = None,
+    entry: Column | None = None,
+    event_value: Values | None = None,
+    competing: Values | None = None,
+    covariates: Columns | None = None,
 ) -> tuple[Cohort, Markers]:
     """Check the outcomes and the markers, and keep the patients who have both."""
-    data = None if data is None else as_frame(data)
-    cohort = read_cohort(time, event, data=data, **outcome)
-    rows: Ints = np.arange(len(cohort.index))[cohort.rows]
-    if isinstance(markers, pd.DataFrame | dict) or hasattr(markers, "get_columns"):
-        table = as_frame(markers)
-        labelled = data is not None or any(isinstance(one, pd.Series) for one in (time, event))
-        rows = match_patients(cohort.index if labelled else None, len(cohort.index), table, data)[
-            rows
-        ]
-        if (rows < 0).any():
-            cohort, rows = cohort.take(np.flatnonzero(rows >= 0)), rows[rows >= 0]
-    elif data is not None and np.ndim(markers) < 2:
-        table = select_columns(data, [markers] if isinstance(markers, str) else markers)
-    else:
-        raise ValueError(
-            "`markers` must be a DataFrame with one row for each patient, or a list of column "
-            "names in `data`."
-        )
-    if not table.shape[1] or not len(rows):
-        raise ValueError("`markers` is empty: no marker, or no patient with a known outcome.")
-    if not table.columns.is_unique:
-        repeated = listing(map(quoted, table.columns[table.columns.duplicated()].unique()))
-        raise ValueError(f"Several markers are named {repeated}. Keep one of each, or rename them.")
+    frame = None if data is None else Frame.of(data)
+    cohort = read_cohort(
+        time,
+        event,
+        data=frame,
+        time_unit=time_unit,
+        entry=entry,
+        event_value=event_value,
+        competing=competing,
+        covariates=covariates,
+    )
+    table, rows = _paired_table(cohort, markers, frame)
+    warn_of_unmatched(cohort.index, table.index, rows)
+    rows = rows[cohort.rows]
+    if (rows == UNMATCHED).any():
+        found = np.flatnonzero(rows != UNMATCHED)
+        cohort, rows = cohort.take(found), rows[found]
+    if not len(rows):
+        raise ValueError("No patient of `markers` has a known outcome. Check the ids of both.")
     if outcomes := [name for name in cohort.outcome_names if name in table.columns]:
         raise ValueError(
             f"`markers` includes the outcome itself: {listing(map(quoted, outcomes))}. "
             "Leave it out."
         )
-    return cohort, Markers(table.columns, marker_matrix(table), rows)
+    return cohort, Markers.of(table, rows)
 
 
-def select_columns(table: pd.DataFrame, names: Iterable[Hashable]) -> pd.DataFrame:
+def markers_for(cohort: Cohort, markers: Columns, data: Table | None) -> Markers:
+    """Return the markers of every subject of a cohort, which was read from `data`."""
+    table, rows = _paired_table(cohort, markers, None if data is None else Frame.of(data))
+    rows = rows[cohort.rows]
+    if (rows == UNMATCHED).any():
+        lacking = cohort.index[cohort.rows][rows == UNMATCHED]
+        raise ValueError(
+            f"`markers` lacks {counted(len(lacking), 'patient')}: "
+            f"{listing(map(quoted, lacking), 3)}. Give a row for each patient."
+        )
+    return Markers.of(table, rows)
+
+
+def _paired_table(
+    cohort: Cohort, markers: Columns, data: Frame | None
+) -> tuple[pd.DataFrame, Ints]:
+    """Return the markers' table, and its row for each row that the cohort was given."""
+    if isinstance(markers, pd.Series) and markers.dtype.kind == "f":  # one marker, and not names
+        markers = markers.to_frame()
+    if is_table(markers):
+        given = Frame.of(markers)
+        table = given.table
+        rows = match_patients(cohort.order, given, None if data is None else data.table)
+    elif data is not None and getattr(markers, "ndim", 1) == 1:
+        table = select_columns(data.table, each_of(markers))
+        rows = np.arange(len(table))
+    else:
+        raise ValueError(
+            "`markers` must be a DataFrame with one row for each patient, or a list of column "
+            "names in `data`."
+        )
+    if not table.shape[1]:
+        raise ValueError("`markers` is empty: name at least one.")
+    if not table.columns.is_unique:
+        repeated = listing(map(quoted, table.columns[table.columns.duplicated()].unique()))
+        raise ValueError(f"Several markers are named {repeated}. Keep one of each, or rename them.")
+    return table, rows
+
+
+def select_columns(table: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame:
     """Return the named columns; raise with all of those that are absent."""
     names = list(names)
     unique = table.columns.is_unique
@@ -101,9 +154,7 @@ def marker_columns(
     words = [
         at
         for at, kind in enumerate(table.dtypes)
-        if wanted[at]
-        and kind.kind == "O"
-        and table.iloc[:, at].dropna().astype(str).map(is_number).mean() < 0.5
+        if wanted[at] and kind.kind == "O" and is_mostly_text(table.iloc[:, at])
     ]
     if words:
         warn(f"Left out, as text: {listing(map(quoted, table.columns[words]))}.")
@@ -122,10 +173,20 @@ def marker_matrix(table: pd.DataFrame) -> Floats:
         matrix = np.empty(table.shape[::-1])
         matrix[is_plain] = table.iloc[:, is_plain].to_numpy(dtype=float).T
         for at in map(int, np.flatnonzero(~is_plain)):
-            column = table.iloc[:, at]
-            advice = " If these are patient ids, make them the index, or name them with `id`."
-            ordered = isinstance(column.dtype, pd.CategoricalDtype)
-            matrix[at] = to_score(column)[0] if ordered else to_numbers(column, advice)
-    for at in np.flatnonzero(np.isinf(matrix).any(axis=1))[:1]:
-        to_numbers(table.iloc[:, at])
+            matrix[at] = _to_marker(table.iloc[:, at])
+    has_infinity = np.isinf(matrix).any(axis=1)
+    if has_infinity.any():
+        to_numbers(table.iloc[:, int(has_infinity.argmax())])  # raises, with the value and its row
     return matrix
+
+
+def _to_marker(column: pd.Series) -> Floats:
+    """Return a column that is not of a plain numeric type as numbers."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+        return to_score(column)[0]
+    if is_mostly_text(column) and column.nunique() > column.count() / 2:
+        advice = " If these are patient ids, make them the index, or name them with `id`."
+        return to_numbers(column, advice)
+    if is_mostly_text(column) or isinstance(column.dtype, pd.CategoricalDtype):
+        raise needs_order(column, "Leave it out, with `exclude`, or number its categories.")
+    return to_numbers(column)

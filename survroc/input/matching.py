@@ -1,65 +1,67 @@
-"""Which row of a table of markers is each patient's."""
+"""Pairing a table of markers with the outcomes, where either may have patients to spare."""
 
 import numpy as np
 import pandas as pd
 
 from survroc.arrays import Ints
-from survroc.input.columns import check_unique, has_default_index
+from survroc.input.columns import Frame
+from survroc.input.pairing import UNMATCHED, RowOrder, check_same_length, find_rows, no_match
 from survroc.messages import counted, listing, quoted, warn
 
+_NAME = "`markers`"
 
-def match_patients(
-    patients: pd.Index | None, size: int, markers: pd.DataFrame, data: pd.DataFrame | None
-) -> Ints:
-    """Return each patient's row of `markers`, or -1: by label, or by position if neither has any.
 
-    `patients` is None for outcomes in plain arrays, of which there are `size`.
-    """
-    if patients is None or (has_default_index(patients) and has_default_index(markers.index)):
-        if len(markers) == size:
-            return np.arange(size)
-        _refuse_genes_in_rows(markers, size, 0, _text_columns(data))
-        raise ValueError(
-            f"`markers` has {counted(len(markers), 'row')} and the outcomes {size:,}, with no ids "
-            "to match them by. Make the patient ids the index of both, with `id`."
-        )
-    shared = markers.index.isin(patients)
-    if not markers.index.equals(patients):
-        _refuse_genes_in_rows(markers, size, shared.sum(), [patients, *_text_columns(data)])
-    check_unique(patients, "The index of the outcomes")
-    check_unique(markers.index, "The index of `markers`")
-    # Ids that are numbers would match row numbers by accident.
-    sides = (patients, markers.index)
-    mixed = any(map(has_default_index, sides)) and any(side.name is not None for side in sides)
-    if not shared.any() or (mixed and not markers.index.equals(patients)):
-        raise ValueError(
-            f"The outcomes are labelled {listing(map(quoted, patients), 2)}, and `markers` "
-            f"{listing(map(quoted, markers.index), 2)}, so no patient can be matched. Make the "
-            "same patient ids the index of both, with `id`."
-        )
-    rows = markers.index.get_indexer(patients)
-    unmatched = [
+def match_patients(order: RowOrder, markers: Frame, data: pd.DataFrame | None) -> Ints:
+    """Return each patient's row of `markers`, or `UNMATCHED`."""
+    table = markers.table
+    try:
+        rows = _rows(order, markers, data)
+    except ValueError:
+        _refuse_genes_in_rows(table, order.index, data)
+        raise
+    return np.arange(len(table)) if rows is None else rows
+
+
+def warn_of_unmatched(patients: pd.Index, markers: pd.Index, rows: Ints) -> None:
+    """Say who is left out, for being in one table only."""
+    found = rows != UNMATCHED
+    if found.all() and len(rows) == len(markers):
+        return
+    left_out = {"outcomes": patients[~found], "markers": markers.delete(rows[found])}
+    counts = [
         f"{len(ids):,} with {what} only ({listing(map(quoted, ids), 3)})"
-        for what, ids in [("outcomes", patients[rows < 0]), ("markers", markers.index[~shared])]
+        for what, ids in left_out.items()
         if len(ids)
     ]
-    if unmatched:
-        matched = counted(shared.sum(), "patient")
-        warn(f"Matched {matched} by index. Left out: {'; '.join(unmatched)}.")
+    matched = counted(int(found.sum()), "patient")
+    warn(f"Matched {matched} by index. Left out: {'; '.join(counts)}.")
+
+
+def _rows(order: RowOrder, markers: Frame, data: pd.DataFrame | None) -> Ints | None:
+    if not markers.order.labelled:
+        check_same_length(len(order.index), markers.table, _NAME)
+        return None
+    # A dict can mix Series with arrays, whose order is then in doubt too.
+    by_position = order.by_position or markers.order.by_position
+    order = RowOrder(order.index, order.labelled, by_position)
+    rows = find_rows(order, markers.table, _NAME, data)
+    if rows is not None and (rows == UNMATCHED).all():
+        raise no_match(order.index, markers.table.index, _NAME)
     return rows
 
 
-def _text_columns(data: pd.DataFrame | None) -> list[pd.Index]:
-    if data is None:
-        return []
-    return [pd.Index(data.iloc[:, at]) for at, kind in enumerate(data.dtypes) if kind.kind == "O"]
-
-
-def _refuse_genes_in_rows(markers: pd.DataFrame, size: int, down: int, ids: list[pd.Index]) -> None:
-    """Raise if more patients are named across the table than the number named `down` it."""
-    across = max((markers.columns.isin(each).sum() for each in ids), default=0)
-    if across > down or (not down and markers.shape[1] == size):
+def _refuse_genes_in_rows(
+    markers: pd.DataFrame, patients: pd.Index, data: pd.DataFrame | None
+) -> None:
+    """Raise if the reason that no patient matches is that they are named across the table."""
+    ids = [patients]
+    if data is not None:
+        ids += [pd.Index(column) for _, column in data.items() if column.dtype.kind == "O"]
+    named_across = markers.columns.dtype.kind == "O" and any(
+        markers.columns.isin(each).any() for each in ids
+    )
+    if named_across or len(markers) != markers.shape[1] == len(patients):
         raise ValueError(
             "The patients are the columns of `markers`, and the genes its rows. Transpose it, so "
             "that each row is a patient: `transpose=True` in read_table, or markers.T."
-        )
+        ) from None

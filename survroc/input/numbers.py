@@ -69,6 +69,28 @@ def parse_cells(cells: list[object], decimal: str | None) -> Floats | int:
     return numbers
 
 
+def is_mostly_text(column: pd.Series) -> bool:
+    """Whether a column holds words, and not numbers with a stray word among them."""
+    if column.dtype.kind != "O":
+        return False
+    counts = column.value_counts()
+    words = numbers = 0
+    for cell, count in counts.items():
+        if is_number(str(cell)):
+            numbers += count
+        elif read_number(cell, ".") is None:
+            words += count
+    return words > numbers
+
+
+def narrow_type(column: pd.Series) -> type[np.floating] | None:
+    """Return float32 or float16 if the column holds its numbers with so few digits."""
+    if column.dtype.kind != "f":
+        return None
+    by_size: dict[int, type[np.floating]] = {4: np.float32, 2: np.float16}
+    return by_size.get(getattr(column.dtype, "itemsize", 8))
+
+
 def to_numbers(column: pd.Series, advice: str = "") -> Floats:
     """Return a column as finite floats, NaN where missing; raise at the first other value."""
     kind = column.dtype.kind

@@ -1,66 +1,132 @@
-"""One or several scores, by name."""
+"""A score's column as numbers: measurements, or categories that count 1, 2, 3, ..."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from survroc.arrays import Floats
-from survroc.input.columns import as_frame
-from survroc.input.numbers import to_numbers
+from survroc.input.columns import describe_cell
+from survroc.input.errors import InputError
+from survroc.input.labels import ABSENT, to_groups
+from survroc.input.numbers import is_mostly_text, narrow_type, read_number, to_numbers
 from survroc.input.spelling import MISSING, folded
 from survroc.messages import listing, quoted
 
 
 @dataclass(frozen=True)
 class Levels:
-    """The ordered categories of a score, which count 1, 2, 3, ...; none if it is numeric."""
+    """How a score's numbers relate to the values that the user sees and types."""
 
-    names: tuple[Any, ...] = ()
+    names: tuple[Hashable, ...] = ()  # its categories, which count 1, 2, 3, ...; none if numeric
+    stored_as: type[np.floating] | None = None  # float32, if the column had so few digits
 
-    def label(self, cutoff: float) -> Any:
+    def label(self, cutoff: float) -> Hashable:
         """Return a cutoff as the user knows it."""
-        return self.names[int(cutoff) - 1] if self.names and np.isfinite(cutoff) else cutoff
+        if not np.isfinite(cutoff):
+            return cutoff
+        if self.names:
+            return self.names[int(cutoff) - 1]
+        if self.stored_as is not None and float(self.stored_as(cutoff)) == cutoff:
+            return float(str(self.stored_as(cutoff)))  # 1.1, and not 1.100000023841858
+        return cutoff
 
-    def number(self, cutoff: Any) -> float:
+    def number(self, cutoff: object) -> float:
         """Return a user's cutoff on the numeric scale."""
-        if self.names and cutoff in self.names:
-            return self.names.index(cutoff) + 1
-        if not self.names and isinstance(cutoff, Real) and not np.isnan(float(cutoff)):
+        if self.names:
+            return self._place(cutoff) + 1
+        if not isinstance(cutoff, Real) or np.isnan(float(cutoff)):
+            raise ValueError(f"The cutoff {quoted(cutoff)} is not a number.")
+        if self.stored_as is None:
             return float(cutoff)
-        allowed = f"one of {listing(map(quoted, self.names))}" if self.names else "a number"
-        raise ValueError(f"The cutoff {quoted(cutoff)} is not {allowed}.")
+        # In float32, 1.1 is a little above the 1.1 that was typed, yet is meant to equal it.
+        with np.errstate(over="ignore"):
+            return float(self.stored_as(float(cutoff)))
 
-
-def split_scores(score: Any, has_data: bool) -> list[Any]:
-    """Return the names or columns that a `score` argument stands for."""
-    if isinstance(score, Mapping | pd.DataFrame) or hasattr(score, "get_columns"):
-        if isinstance(score, Mapping):  # each on its own, so that plain arrays stay unlabelled
-            return [_named(values, name) for name, values in score.items()]
-        return [column for _, column in as_frame(score).items()]
-    is_list = isinstance(score, list | tuple | pd.Index | np.ndarray)
-    if has_data and is_list and all(isinstance(name, str) for name in score):
-        return [str(name) for name in score]
-    return [score]
-
-
-def _named(values: Any, name: Any) -> Any:
-    return values.rename(name) if isinstance(values, pd.Series) else pd.Index(values, name=name)
+    def _place(self, cutoff: object) -> int:
+        for place, name in enumerate(self.names):
+            if name == cutoff or str(name) == str(cutoff):
+                return place
+        allowed = listing(map(quoted, self.names))
+        raise ValueError(f"The cutoff {quoted(cutoff)} is not one of {allowed}.")
 
 
 def to_score(column: pd.Series) -> tuple[Floats, Levels]:
     """Return a score as numbers, with its levels if it is an ordered categorical."""
-    how = (
-        f"give their order from low to high risk, as in df[{column.name!r}] = pandas.Categorical("
-        f"df[{column.name!r}], categories=['I', 'II', 'III'], ordered=True), or number them."
-    )
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        if not column.dtype.ordered:
+            raise needs_order(column)
+        names = tuple(column.dtype.categories.tolist())
+        numbers = [np.nan if folded(name) in MISSING else at for at, name in enumerate(names, 1)]
+        return np.array([*numbers, np.nan])[column.cat.codes], Levels(names)
+    try:
+        return to_numbers(column), Levels(stored_as=narrow_type(column))
+    except ValueError:
+        if is_mostly_text(column):
+            raise needs_order(column) from None
+        raise
+
+
+def to_categories(column: pd.Series) -> tuple[Floats, Levels]:
+    """Return any column as categories: in their own order if they have one, or else sorted."""
+    codes, names = to_groups(column)
+    order = list(range(len(names)))
     if not isinstance(column.dtype, pd.CategoricalDtype):
-        return to_numbers(column, f" If the values are categories, {how}"), Levels()
-    if not column.dtype.ordered:
-        raise ValueError(f"{quoted(column.name)} has categories without an order: {how}")
-    names = tuple(column.dtype.categories.tolist())
-    numbers = [np.nan if folded(name) in MISSING else at for at, name in enumerate(names, 1)]
-    return np.array([*numbers, np.nan])[column.cat.codes], Levels(names)
+        order.sort(key=lambda code: _natural_order(names[code]))
+    numbers = np.argsort(order) + 1.0
+    return np.append(numbers, np.nan)[codes], Levels(tuple(names[code] for code in order))
+
+
+def in_order(column: pd.Series, levels: Sequence[str]) -> pd.Series:
+    """Return a column as ordered categories, from their names as typed, low risk first."""
+    codes, names = to_groups(column)
+    places = {_spelling(level): place for place, level in enumerate(levels)}
+    if len(places) < max(len(levels), 2):
+        raise ValueError(
+            f"`levels` must name two or more categories, each once, not {listing(levels)}."
+        )
+    for code, name in enumerate(names):
+        if _spelling(name) not in places:
+            raise ValueError(
+                f"{describe_cell(column, int(np.argmax(codes == code)))}, which is not among "
+                f"`levels`. List all of {listing(map(quoted, names), 20)}, from low to high risk, "
+                "or leave such cells empty."
+            )
+    new_codes = np.array([*(places[_spelling(name)] for name in names), ABSENT])[codes]
+    ordered = pd.Categorical.from_codes(new_codes, pd.Index(levels), ordered=True)
+    return pd.Series(ordered, column.index, name=column.name)
+
+
+def needs_order(column: pd.Series, on_command_line: str = "") -> InputError:
+    """Return the error for categories that were given where numbers are needed."""
+    present = [value for value in column.dropna().unique() if folded(value) not in MISSING]
+    names = sorted(present, key=_natural_order)
+    if len(names) > 12:
+        names = [*names[:3], "..."]
+    name = quoted(column.name)
+    return InputError(
+        f"{name} holds categories without an order: {listing(map(quoted, names), 12)}.",
+        f"Number them, or list them from low to high risk, as in df[{name}] = pandas.Categorical("
+        f"df[{name}], categories=[{listing(map(quoted, names), 12)}], ordered=True).",
+        on_command_line
+        or f"List them from low to high risk, as in `levels={','.join(map(str, names))!r}`.",
+    )
+
+
+def _spelling(name: Hashable) -> float | str:
+    """Return the form in which "g1" is "G1", and "2" is 2.0."""
+    number = read_number(name, ".")
+    return folded(name) if number is None or np.isnan(number) else number
+
+
+def _natural_order(name: Hashable) -> tuple[float, list[str]]:
+    """Sort numbers by size, and "T2" before "T10"."""
+    spelling = _spelling(name)
+    if not isinstance(spelling, str):
+        return spelling, []
+    return np.inf, [
+        part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", spelling)
+    ]

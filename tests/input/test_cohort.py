@@ -75,7 +75,7 @@ def test_three_event_values(base):
         ({}, {"method": "ipcw", "competing": 1}, "event_value"),
         ({}, {"method": "ipcw", "competing": 1, "event_value": 1}, "must differ"),
         ({"score": np.nan}, {}, "No complete row.*20 with a missing 'score'"),
-        ({"time": pd.to_timedelta(np.arange(20), "D")}, {}, "dt.days"),
+        ({"time": pd.date_range("2020", periods=20)}, {}, "holds dates.*Subtract"),
         ({"entry": 5}, {"entry": "entry"}, "'entry' has 5 in data row 1, which is after"),
     ],
 )
@@ -149,10 +149,11 @@ def test_categorical_scores(base):
 
 
 def test_series_are_aligned_by_label(base):
+    base.index += 100
     shuffled = base["score"].sample(frac=1, random_state=0)
     close(sr.survival_roc(base["time"], base["event"], shuffled, times=10.5).auc, BASE["km"], 5e-5)
     close(sr.survival_roc("time", "event", shuffled, data=base, times=10.5).auc, BASE["km"], 5e-5)
-    with pytest.raises(ValueError, match=r"index of 'score' does not match.*lacks 0"):
+    with pytest.raises(ValueError, match=r"index of 'score' does not match.*lacks 100"):
         sr.survival_roc(
             base["time"], base["event"], base["score"].set_axis(range(1, 21)), times=10.5
         )

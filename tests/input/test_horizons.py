@@ -44,7 +44,7 @@ def test_a_lost_horizon_leaves_the_others(base, method):
     assert len(caught) == 1
     close(table["auc"], [np.nan, BASE[method], np.nan], 5e-5)
     assert table["note"][0] == "not estimable: past the last follow-up (20)"
-    assert table["note"][2] == "not estimable: no event by this horizon"
+    assert table["note"][2] == "not estimable: no event by this horizon (the first is at 1)"
 
 
 def test_follow_up_capped_at_the_horizon(base):
