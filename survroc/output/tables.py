@@ -5,7 +5,8 @@ from typing import Protocol, runtime_checkable
 
 import pandas as pd
 
-from survroc.arguments import FilePath, PolarsFrame, Table
+from survroc.arguments import FilePath, Table
+from survroc.frames import from_polars_frame, is_polars_frame
 from survroc.output.exact import as_csv
 from survroc.output.files import write_whole
 from survroc.output.workbook import as_workbook
@@ -78,8 +79,8 @@ def _as_pandas(table: object) -> pd.DataFrame:
         return table.to_frame("value" if table.name is None else table.name)
     if isinstance(table, Result):
         return table.summary()
-    if isinstance(table, PolarsFrame):
-        table = table.to_dict(as_series=False)  # type: ignore[attr-defined]
+    if is_polars_frame(table):
+        return from_polars_frame(table)
     try:
         return pd.DataFrame(table)  # type: ignore[call-overload]
     except (TypeError, ValueError) as error:

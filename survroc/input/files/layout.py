@@ -1,137 +1,161 @@
 """Where a table sits in its text: the separator, the header and the width."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
-from survroc.input.numbers import is_number
+from survroc.input.files.options import SEPARATORS
+from survroc.input.files.records import Records, Row, split_records
+from survroc.input.files.tcga import count_extra_header_rows
+from survroc.input.numbers import decimal_marks, is_number
+from survroc.messages import listing
 
-SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}
+SAMPLE_COLUMNS = 40
 _SAMPLE_ROWS = 30
-_SAMPLE_COLUMNS = 40
-_SAMPLE_CELLS = 4000  # of a wide table
-
-Row = list[str]
+# Of a wide table, fewer rows are looked at.
+_FEWEST_SAMPLE_ROWS = 8
+_SAMPLE_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
 class Layout:
-    """A table's place in its text."""
+    """A table's place among the records."""
 
-    sep: str
-    header: int  # the number of records before it
+    header: int  # the index of the record of names
+    start: int  # that of the first record below the header
     names: Row
-    sample: list[Row]  # the first records after it that hold anything
+    sample: list[Row]  # the first rows of values
 
-    @property
+    @cached_property
     def width(self) -> int:
         """The usual number of fields in a row."""
         return _usual_width(self.sample)
 
 
-def records(text: bytes, sep: str) -> Iterator[Row]:
-    """Split text into rows of fields as pandas will; a space stands for any run of blanks."""
-    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
-    if sep == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=sep, skipinitialspace=True)
+def is_comment(line: str) -> bool:
+    """Whether a line starts as a remark (#) or as metadata (!) does."""
+    return line.lstrip(' "').startswith(("#", "!"))
 
 
-def is_blank(row: Row) -> bool:
-    """Whether a row holds nothing."""
-    return not any(map(str.strip, row))
+def is_remark(row: Row, width: int) -> bool:
+    """Whether a line below the header is a remark, and not the row of a patient such as #12."""
+    return len(row) < width and is_comment(row[0]) and not any(map(is_number, row[1:]))
 
 
-def is_comment(row: Row) -> bool:
-    """Whether a row is a remark (#) or metadata of a GEO series matrix (!)."""
-    return row[0].lstrip().startswith(("#", "!"))
+def find_separator(text: str, header: int | None) -> str:
+    """Return the separator that gives rows of one width, with the most cells that are numbers."""
+    if declared := re.match(r'"?sep=([ -~\t])"?\s', text):  # Excel's own hint
+        return declared[1]
+    lines = list(_first_lines(_lines(text), header).values())
+    head = "\n".join([line for line in lines if not is_comment(line)] or lines)
+    candidates = [sep for sep in SEPARATORS.values() if sep in head]
+    if len(candidates) < 2:
+        return candidates[0] if candidates else ","
+    merits = {}
+    has_fit = False
+    for sep in candidates:
+        if sep == " " and has_fit:  # blanks would also split the words in the other's cells
+            break
+        records = split_records(head, sep)
+        rows = [records.cells(line) for line in records.lines if not records.is_blank(line)]
+        width = _usual_width(rows)
+        even = [row for row in rows if len(row) == width]
+        merits[sep] = (width > 1, sum(map(_count_numbers, even)), len(even))
+        # Tabs are never there by chance, so two even rows are enough.
+        if width > 1 and len(even) >= (2 if sep == "\t" else len(rows)):
+            has_fit = True
+    return max(merits, key=lambda sep: merits[sep])
 
 
-def find_layout(text: bytes, sep: str | None, header: int | None) -> Layout:
-    """Find whichever of the separator and the header's line number (from 1) is not given."""
-    skip = 0 if header is None else header - 1
-    sep = sep or _find_separator(text, skip)
-    rows = _sample(text, sep, skip)
+def find_layout(records: Records, header: int | None) -> Layout:
+    """Find the header, unless its line number (from 1) is given, and the first rows below it."""
+    lines = ("" if records.is_blank(line) else line for line in records.lines)
+    rows = {index: records.cells(line) for index, line in _first_lines(lines, header).items()}
     if not rows:
         raise ValueError("the file is empty." if header is None else f"there is no line {header}.")
-    at = min(rows) if header is not None else _find_header(rows)
-    body = [row for index, row in rows.items() if index > at and not _is_remark(row, rows[at])]
-    if not body:
+    names_at = _find_header(rows) if header is None else min(rows)
+    names = rows[names_at]
+    if header is None:
+        _refuse_numbers_as_names(names, records.line_number(names_at))
+    below = [index for index in rows if index > names_at and not is_remark(rows[index], len(names))]
+    below = below[count_extra_header_rows([rows[index] for index in below[:2]]) :]
+    if not below:
         raise ValueError(
             "there is a header line but no rows under it. Check that the file is whole."
         )
-    return Layout(sep, at, rows[at], body)
+    return Layout(names_at, below[0], names, [rows[index] for index in below])
 
 
-def _is_remark(row: Row, names: Row) -> bool:
-    return is_comment(row) and len(row) < len(names)
+def _lines(text: str) -> Iterator[str]:
+    return (line[0].removesuffix("\n") for line in re.finditer(r".*\n?", text))
 
 
-def _sample(text: bytes, sep: str, skip: int) -> dict[int, Row]:
-    """Return the first rows that hold anything, by record number."""
-    rows, plain, size = {}, 0, 0
-    try:
-        for index, row in islice(enumerate(records(text, sep)), skip, None):
-            if not is_blank(row):
-                rows[index] = row
-                plain, size = plain + (not is_comment(row)), size + len(row)
-            if plain >= _SAMPLE_ROWS or (plain >= 8 and size > _SAMPLE_CELLS):
-                break
-    except csv.Error:  # a field of huge length: the wrong separator, or an unclosed quote
-        pass
-    return rows
+def _first_lines(lines: Iterator[str], header: int | None) -> dict[int, str]:
+    """Return the first lines that hold anything, from the header if it is given, by index."""
+    first, n_plain, size = {}, 0, 0
+    for index, line in islice(enumerate(lines), (header or 1) - 1, None):
+        if not line.strip():
+            continue
+        first[index] = line
+        if not is_comment(line):
+            n_plain += 1
+            size += len(line)
+        is_wide = size > _SAMPLE_CHARACTERS
+        if n_plain >= (_FEWEST_SAMPLE_ROWS if is_wide else _SAMPLE_ROWS):
+            break
+    return first
 
 
 def _usual_width(rows: list[Row]) -> int:
-    counts = Counter(map(len, rows))
-    return max(counts, key=lambda width: (counts[width] * (width > 1), width), default=0)
+    """Return the commonest number of fields. A line of one field is more likely a title."""
+    counts = Counter(len(row) for row in rows if len(row) > 1)
+    return max(counts, key=lambda width: (counts[width], width), default=1)
 
 
-def _find_separator(text: bytes, skip: int) -> str:
-    """The right separator gives rows of one width, with the most cells that are numbers."""
-    if declared := re.match(rb'"?sep=([ -~\t])"?\s', text):  # Excel's own hint
-        return declared[1].decode()
-    merits: dict[str, tuple[bool, int, int]] = {}
-    fits = False
-    for sep in (sep for sep in SEPARATORS.values() if sep.encode() in text):
-        if sep == " " and fits:  # blanks would also split the words in the other's cells
-            break
-        plain = [row for row in _sample(text, sep, skip).values() if not is_comment(row)]
-        width = _usual_width(plain)
-        even = [row[:_SAMPLE_COLUMNS] for row in plain if len(row) == width]
-        merits[sep] = width > 1, sum(is_number(cell) for row in even for cell in row), len(even)
-        fits |= width > 1 and len(even) >= (2 if sep == "\t" else len(plain))
-    return max(merits, key=lambda sep: merits[sep], default=",")
+def _count_numbers(row: Row) -> int:
+    return sum(cell == "NA" or is_number(cell) for cell in row[:SAMPLE_COLUMNS])
 
 
-def _filled(row: Row) -> int:
+def _count_filled(row: Row) -> int:
     """Count the cells that hold anything; a header may leave only its first empty."""
     count = sum(map(bool, map(str.strip, row)))
-    return count + (count == len(row) - 1 and not row[0].strip())
+    only_first_empty = count == len(row) - 1 and not row[0].strip()
+    return len(row) if only_first_empty else count
 
 
 def _find_header(rows: dict[int, Row]) -> int:
     """Return the fullest row above the first row of numbers, or else the first full row."""
-    plain = [index for index, row in rows.items() if not is_comment(row)] or list(rows)
+    plain = [index for index, row in rows.items() if not is_comment(row[0])] or list(rows)
     width = _usual_width([rows[index] for index in plain])
-    filled = {index: _filled(row) for index, row in rows.items()}
-    numbers = {index: sum(map(is_number, row[:_SAMPLE_COLUMNS])) for index, row in rows.items()}
+    filled = {index: _count_filled(row) for index, row in rows.items()}
     most = min(width, max(filled[index] for index in plain))
-    full = [index for index in rows if filled[index] * 2 > most]
-    data = [
-        index for index in plain if index in full and numbers[index] and len(rows[index]) == width
-    ]
-    above = [index for index in full if data and index < data[0]]
-    if names := [index for index in above if index in plain]:
-        return max(
-            names, key=lambda index: (not numbers[index], -abs(width - filled[index]), -index)
+    full = [index for index in plain if filled[index] * 2 > most]
+    even = (index for index in full if len(rows[index]) == width)
+    first_data = next((index for index in even if _count_numbers(rows[index])), None)
+
+    # A header can itself start with #. Several such lines are a preamble, as cBioPortal's is.
+    marked = [index for index in rows if index < plain[0] and len(rows[index]) == width]
+    marked = [index for index in marked if filled[index] == width]
+    if len(marked) > 1 or (marked and _count_numbers(rows[marked[0]])):
+        marked = []
+    if first_data is None:
+        return marked[0] if marked and width > 1 else full[0]
+
+    def merit(index: int) -> tuple[bool, int, bool, int]:
+        is_words = not _count_numbers(rows[index])
+        return is_words, -abs(width - filled[index]), index in plain, -index
+
+    above = marked + [index for index in full if index < first_data]
+    return max(above, key=merit, default=first_data)  # names can be numbers, such as Entrez ids
+
+
+def _refuse_numbers_as_names(names: Row, line_number: int) -> None:
+    numbers = [name for name in names[:SAMPLE_COLUMNS] if is_number(name)]
+    if decimal_marks(numbers) and len(numbers) * 2 > len(names[:SAMPLE_COLUMNS]):
+        raise ValueError(
+            f"line {line_number} holds numbers ({listing(numbers, 3)}) where the column "
+            "names should be. Add a line of names, or give its number with `header`."
         )
-    # A header can start with #, and names can be numbers (Entrez ids).
-    wordy = above and not numbers[above[-1]] and len(rows[above[-1]]) == width
-    if wordy and numbers[data[0]] >= max(numbers[index] for index in data[:5]):
-        return above[-1]
-    return next(index for index in plain if index in full)

@@ -1,132 +1,191 @@
-"""The rows and columns under a header, parsed by pandas and checked for ragged rows."""
+"""The rows under a header, checked for their width and cut into columns."""
 
-import csv
-import io
-import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TypeAlias
 
-import pandas as pd
+import numpy as np
+from numpy.typing import NDArray
 
-from survroc.input.files.layout import Layout, is_blank, is_comment, records
-from survroc.input.numbers import decimal_marks
+from survroc.arrays import Floats
+from survroc.input.files.layout import Layout, is_remark
+from survroc.input.files.records import Records
+from survroc.input.spelling import MISSING_FORMS
 from survroc.messages import counted
 
-# The commonest spellings only: pandas pays for each in every column. `cells` finds the others.
-_MISSING = ["", "NA", "NaN"]
-_WIDE = 2000  # columns
+Texts: TypeAlias = NDArray[np.object_]
+
+# The cells of a column, one to a line, if each is a number without a leading zero.
+_PLAIN_NUMBERS = re.compile(
+    r"(?: *+[-+]?+(?!0[0-9])(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+ *+\n)*+"
+)
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_BLOCK = 2**17  # characters
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A table's cells, with columns numbered from 0."""
+    """A table's cells. Columns are numbered from 0, and each is in `numbers` or in `texts`."""
 
-    text: bytes
-    layout: Layout
-    width: int
-    skipped: tuple[int, ...] = ()  # records below the header that are not rows
+    lines: list[str]  # one for each row, and perhaps empty ones
+    sep: str
+    numbers: dict[int, Floats]  # infinite where a cell needs a closer look
+    texts: dict[int, Texts]
 
-    def parse(self, **options: Any) -> pd.DataFrame:
-        """Return the cells as pandas types them."""
-        sep, first = self.layout.sep, self.layout.header + 1
-        read: Callable[..., Any] = partial(
-            pd.read_csv,
-            sep=r"\s+" if sep == " " else sep,
-            skiprows=[*range(first), *self.skipped] if self.skipped else first,
-            names=range(self.width),
-            index_col=False,
-            skipinitialspace=True,
-            **{"na_values": _MISSING, "keep_default_na": False, **options},
+    def as_typed(self, columns: list[int]) -> dict[int, Texts]:
+        """Return any of the columns as text."""
+        if not columns:
+            return {}
+        cells = np.loadtxt(
+            self.lines, object, comments=None, delimiter=self.sep, usecols=columns, ndmin=2
         )
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", pd.errors.ParserWarning)
-            warnings.simplefilter("error", pd.errors.DtypeWarning)
-            try:  # in pieces is faster for a long table, unless the pieces differ in type
-                return read(io.BytesIO(self.text), low_memory=self.width < _WIDE)
-            except pd.errors.DtypeWarning:
-                return read(io.BytesIO(self.text), low_memory=False)
-
-    def as_typed(self, columns: list[int]) -> pd.DataFrame:
-        """Return some columns as text."""
-        even = len(self.layout.sample[0]) == self.width  # or pandas refuses to pick columns
-        return self.parse(usecols=columns if even else None, dtype=object, na_values=[""])[columns]
+        return dict(zip(columns, cells.T, strict=True))
 
 
-def read_grid(text: bytes, layout: Layout, decimal: str, fill: bool) -> tuple[Grid, pd.DataFrame]:
-    """Parse the rows; look at each one's width only if there is a sign of trouble."""
-    grid = Grid(text, layout, max(layout.width, len(layout.names)))
-    if all(len(row) == grid.width for row in layout.sample):
-        try:
-            frame = grid.parse(decimal=decimal)
-        except (pd.errors.ParserError, pd.errors.ParserWarning):
-            pass
-        else:
-            # pandas pads a short row silently, which leaves a gap in the last column.
-            if not frame[grid.width - 1].hasnans or _all_full(grid, len(frame)):
-                return grid, frame
+def read_grid(
+    records: Records, layout: Layout, decimal: str | None, fill: bool, keep: set[int]
+) -> Grid:
+    """Cut the rows into columns of numbers and of text. Those in `keep` are text."""
+    # R leaves out the name above its row names, so rows can have one field more than the header.
+    width = max(len(layout.names), min(layout.width, len(layout.names) + 1))
+    records.refuse_swallowed_rows(layout.header, layout.width)
+    decimal_comma = decimal == "," and records.sep != ","
+    numeric = _numeric_columns(layout, width, decimal_comma, keep)
+
+    lines = records.lines[layout.start :]
+    while records.is_blank(lines[-1]) or is_remark(records.cells(lines[-1]), len(layout.names)):
+        lines.pop()
+    parser = _Parser(records.sep, numeric, decimal_comma)
+    # Three attempts, each slower and more forgiving than the last. If the first can read every
+    # number, each line is a full row, or is empty and passed over.
+    with suppress(ValueError):
+        if any(numeric):
+            return parser.parse(lines, lines)
+    if _fewest_fields(layout, width) < width or not records.are_full(lines, width):
+        lines = _even_rows(records, layout, width, fill)
+    with suppress(ValueError):
+        grid = parser.parse(lines, _with_nan(lines, records.sep, layout))
+        grid.texts.update(grid.as_typed(sorted(keep)))
+        return grid
+    return parser.parse(lines, lines, _number_or_infinity)
+
+
+def in_blocks(lines: list[str]) -> Iterator[list[str]]:
+    """Yield a few lines at a time: enough to search at full speed, too few to fill the memory."""
+    step = _BLOCK // (len(lines[0]) + 1) + 1
+    return (lines[start : start + step] for start in range(0, len(lines), step))
+
+
+def _numeric_columns(layout: Layout, width: int, decimal_comma: bool, keep: set[int]) -> list[bool]:
+    """Return, for each column, whether the first rows hold only plain numbers and gaps."""
+    padded = [row[:width] + [""] * (width - len(row)) for row in layout.sample]
+    numeric = []
+    for position, cells in enumerate(zip(*padded, strict=True)):
+        present = [cell for cell in cells if cell not in MISSING_FORMS]
+        column = "\n".join([*present, ""])
+        if decimal_comma:
+            column = column.translate(_SWAP_MARKS)
+        numeric.append(position not in keep and _PLAIN_NUMBERS.fullmatch(column) is not None)
+    return numeric
+
+
+@dataclass(frozen=True)
+class _Parser:
+    """Converts cells with NumPy, whose numbers, unlike pandas', are right to the last digit."""
+
+    sep: str
+    numeric: list[bool]  # for each column
+    decimal_comma: bool
+
+    def parse(
+        self, lines: list[str], readable: Iterable[str], read: Callable[[str], float] | None = None
+    ) -> Grid:
+        """Return the cells of `lines`, given in a form in which `read` can read their numbers."""
+        if self.decimal_comma:
+            readable = (line.translate(_SWAP_MARKS) for line in readable)
+        # Neighbouring columns of one kind make one field, so a matrix is read as a single block.
+        positions = range(len(self.numeric))
+        runs = [(kind, list(run)) for kind, run in groupby(positions, self.numeric.__getitem__)]
+        fields = [(str(run[0]), float if kind else object, (len(run),)) for kind, run in runs]
+        converters = {at: read for at in positions if self.numeric[at]} if read else None
+        cells = np.loadtxt(
+            readable, fields, comments=None, delimiter=self.sep, converters=converters, ndmin=1
+        )
+        grid = Grid(lines, self.sep, numbers={}, texts={})
+        for is_numeric, run in runs:
+            columns = zip(run, _by_column(cells[str(run[0])]), strict=True)
+            (grid.numbers if is_numeric else grid.texts).update(columns)
+        if self.decimal_comma:  # the swap has changed the text too
+            grid.texts.update(grid.as_typed(list(grid.texts)))
+        return grid
+
+
+def _by_column(block: NDArray[np.generic]) -> NDArray[np.generic]:
+    """Return a row for each column. Numbers are copied, since they will be passed over often."""
+    return block.T if block.dtype == object else np.ascontiguousarray(block.T)
+
+
+def _with_nan(lines: list[str], sep: str, layout: Layout) -> Iterator[str]:
+    """Yield the lines with the usual spellings of a gap, and those of the first rows, as nan."""
+    gaps = {"", "NA"}.union(*map(MISSING_FORMS.intersection, layout.sample))
+    line_end = f"{sep}\n{sep}"  # so that every cell has a separator on both sides
+    for block in in_blocks(lines):
+        text = sep + line_end.join(block) + sep
+        for gap in gaps:
+            cell, nan = f"{sep}{gap}{sep}", f"{sep}nan{sep}"
+            if cell in text:  # twice, since neighbouring gaps share a separator
+                text = text.replace(cell, nan).replace(cell, nan)
+        yield from text[1:-1].split(line_end)
+
+
+def _number_or_infinity(cell: str) -> float:
+    if cell in MISSING_FORMS:
+        return np.nan
     try:
-        grid = _check_rows(grid, fill)
-        return grid, grid.parse(decimal=decimal)
-    except (csv.Error, pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        raise ValueError(
-            'a quotation mark (") is opened and never closed. The file may be truncated; '
-            "otherwise remove the mark."
-        ) from error
+        return np.inf if "_" in cell else float(cell)  # Python would read 1_2 as 12
+    except ValueError:
+        return np.inf
 
 
-def has_row_names(grid: Grid, frame: pd.DataFrame) -> bool:
-    """Whether the header is one field short, because the rows start with R's row names."""
-    names, layout = len(grid.layout.names), grid.layout
-    if layout.width != names + 1 or frame[names].isna().all():
-        return False
-    # Decimal commas in a comma-separated file add a field too, and would shift every column.
-    cells = (cell for row in layout.sample for cell in row)
-    doubtful = layout.sep == "," and not grid.text.startswith(b'"') and not decimal_marks(cells)
-    if names < 2 or doubtful or frame[0].hasnans or not frame[0].is_unique:
-        raise ValueError(
-            f"the header has {counted(names, 'name')} but the rows have {names + 1} fields. If "
-            "the first holds row names, pass `row_names=True`; if numbers have decimal commas, "
-            "save the file with semicolons or tabs between the fields."
-        )
-    return True
-
-
-def _all_full(grid: Grid, rows: int) -> bool:
-    """Whether the separators add up; only without quotes is each one a field's end."""
-    if grid.layout.sep == " " or b'"' in grid.text:
-        return False
-    above = zip(range(grid.layout.header + 1), records(grid.text, grid.layout.sep), strict=False)
-    expected = rows * (grid.width - 1) + sum(max(len(row) - 1, 0) for _, row in above)
-    return grid.text.count(grid.layout.sep.encode()) == expected
-
-
-def _check_rows(grid: Grid, fill: bool) -> Grid:
-    """Find the blank rows and remarks, and raise at the first row of another width."""
-    names = grid.layout.names
-    named = max(at for at, name in enumerate(names, 1) if name.strip())
-    least = max(named, min(grid.layout.width, len(names) + 1))
-    if not any(row[-1].strip() for row in grid.layout.sample if len(row) == least > named):
-        least = named  # a trailing separator is optional
-    skipped, widest = [], grid.width
-    rows = records(grid.text, grid.layout.sep)
-    for index, row in enumerate(rows):
-        if index <= grid.layout.header or least <= len(row) <= len(names):
+def _even_rows(records: Records, layout: Layout, width: int, fill: bool) -> list[str]:
+    """Return the rows at one width, without blank ones and remarks; raise at a ragged one."""
+    least = _fewest_fields(layout, width)
+    most = max(least, len(layout.names))
+    sep = records.sep
+    rows = []
+    for index, line in enumerate(records.lines[layout.start :], layout.start):
+        if records.is_blank(line):
             continue
-        if is_blank(row) or (len(row) < least and is_comment(row)):
-            skipped.append(index)
-        elif not is_blank(row[max(least, len(names)) :]) or (len(row) < least and not fill):
+        n_fields = line.count(sep) + 1
+        if n_fields == width == most:
+            rows.append(line)
+            continue
+        cells = line.split(sep)
+        if is_remark(cells, least):
+            continue
+        if n_fields < least and not fill:
             remedy = (
                 "The file may be truncated, or the line may be a note: complete or remove it. "
                 "If empty cells at the end of a row are just left out, pass `fill=True`."
-                if len(row) < least
-                else "Put quotes around cells that hold the separator, or check `sep` or `header`."
             )
-            raise ValueError(
-                f"line {rows.line_num} has {counted(len(row), 'field')}, "  # type: ignore[attr-defined]
-                f"but the header (line {grid.layout.header + 1}) calls for {least}. {remedy}"
-            )
+        elif not records.is_blank("".join(cells[most:])):
+            remedy = "Put quotes around cells that hold the separator, or check `sep` or `header`."
         else:
-            widest = max(widest, len(row))
-    return replace(grid, width=widest, skipped=tuple(skipped))
+            rows.append(sep.join(cells[:width] + [""] * (width - n_fields)))
+            continue
+        raise ValueError(
+            f"line {records.line_number(index)} has {counted(n_fields, 'field')}, but the header "
+            f"(line {records.line_number(layout.header)}) calls for {least}. {remedy}"
+        )
+    return rows
+
+
+def _fewest_fields(layout: Layout, width: int) -> int:
+    """Return the number of fields that a row needs: a separator at its end is optional."""
+    n_named = max(count for count, name in enumerate(layout.names, start=1) if name.strip())
+    usual = min(layout.width, width)
+    last_is_used = any(row[-1].strip() for row in layout.sample if len(row) == usual)
+    return usual if usual > n_named and last_is_used else n_named
