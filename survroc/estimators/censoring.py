@@ -8,10 +8,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from survroc.arrays import CENSORED, Floats, Ints
-from survroc.estimators.cox.likelihood import Likelihood, RiskSets, fit_cox
+from survroc.arrays import CENSORED, Bools, Floats, Ints
+from survroc.estimators.cox.likelihood import Likelihood, RiskSets
+from survroc.estimators.cox.model import NoEstimateError, fit_model
 from survroc.estimators.follow_up import FollowUp, time_order
-from survroc.estimators.ranking import running_total
+from survroc.estimators.ranking import Ranking, running_total
 
 
 def kaplan_meier_weights(follow_up: FollowUp, counts: Ints | None = None) -> Floats:
@@ -20,15 +21,18 @@ def kaplan_meier_weights(follow_up: FollowUp, counts: Ints | None = None) -> Flo
     Events have left the risk set of a tied censoring.
     """
     n, cut = len(follow_up), follow_up.cuts[-1]
-    censored = follow_up.status[:cut] == CENSORED
+    is_censored = follow_up.status[:cut] == CENSORED
     if counts is None:
-        leaving, remaining = censored[None], np.arange(n - 1, n - 1 - cut, -1, dtype=float)[None]
+        leaving = is_censored[None]
+        remaining = np.arange(n - 1, n - 1 - cut, -1, dtype=float)[None]
     else:
-        leaving, remaining = counts[:, :cut] * censored, n - counts[:, :cut].cumsum(axis=1)
-    weights = np.zeros((len(leaving), cut + 1))
-    np.divide(leaving, np.maximum(remaining, 1), out=weights[:, 1:])
-    weights += 1
-    return np.cumprod(weights, axis=1, out=weights)
+        leaving = counts[:, :cut] * is_censored
+        remaining = n - counts[:, :cut].cumsum(axis=1)
+    # Those who leave hand their weight to those who remain, who each grow by leaving / remaining.
+    growth = np.zeros((len(leaving), cut + 1))
+    np.divide(leaving, np.maximum(remaining, 1), out=growth[:, 1:])
+    growth += 1
+    return np.cumprod(growth, axis=1, out=growth)
 
 
 def outcome_weights(follow_up: FollowUp, counts: Ints | None = None) -> Floats:
@@ -99,36 +103,80 @@ class CensoringTerm:
         direct[self._censored[before]] += later_mean
 
 
+def dependence_z(status: Ints, ranking: Ranking) -> float:
+    """Test whether censoring depends on a score: the log-rank test for trend on its ranks.
+
+    `status` is that of the first subjects in time order; the others count as never censored.
+    A positive z means that higher scores are censored sooner.
+    """
+    n, n_ended = ranking.order.shape[1], len(status)
+    is_censored = status == CENSORED
+    n_censored = np.count_nonzero(is_censored)
+    if not n_censored:
+        return 0.0
+    # Each subject's censorings, observed minus expected by Nelson and Aalen. They sum to 0.
+    expected = (is_censored / np.arange(n, n - n_ended, -1.0)).cumsum()
+    excess = np.empty(n)
+    np.subtract(is_censored, expected, out=excess[:n_ended])
+    excess[n_ended:] = -expected[-1]
+    excess = excess.take(ranking.order[0])
+
+    ends = ranking.ends[0]
+    if ranking.tied:
+        ranks = (ends[:-1] + ends[1:]) / 2
+        excess = np.add.reduceat(excess, ends[:-1])
+        variance = np.diff(ends) @ (ranks - n / 2) ** 2 / n
+    else:
+        ranks, variance = ends[1:], n * n / 12
+    # The variance of all the ranks stands in for that of each risk set, which is rarely larger.
+    return -float(excess @ ranks) / (n_censored * variance) ** 0.5 if variance else 0.0
+
+
 def fit_censoring(model: str, follow_up: FollowUp, score: Floats) -> Callable[[Ints], Floats]:
     """Return -log G given each subject's score, as a function of the position that it is before.
 
-    As in R's regression models, events are still in the risk set of a tied censoring.
+    As in R's regression models, events are still in the risk set of a tied censoring. If the
+    model has no estimate, the values are NaN from the first censoring on.
     """
-    censored = follow_up.status == CENSORED
-    order = time_order(follow_up.time, censored.view(np.int8))
-    steps, factors = MODELS[model](RiskSets.of(follow_up.time, censored[order]), score[order])
-    factors[:, order] = factors.copy()
-    totals, seen = running_total(steps), running_total(censored)
-    return lambda before: np.maximum((totals[:, seen[before]] * factors).sum(axis=0), 0)
+    is_censored = follow_up.status == CENSORED
+    order = time_order(follow_up.time, is_censored.view(np.int8))  # with censoring as the event
+    steps, ordered_factors = MODELS[model](follow_up.time, is_censored[order], score[order])
+    factors = np.empty_like(ordered_factors)
+    factors[:, order] = ordered_factors
+    totals, n_before = running_total(steps), running_total(is_censored)
+
+    def cumulative_hazard(before: Ints) -> Floats:
+        hazard = (totals[:, n_before[before]] * factors).sum(axis=0)
+        return np.maximum(hazard, 0)  # an additive model can go below it
+
+    return cumulative_hazard
 
 
-def _cox(sets: RiskSets, score: Floats) -> tuple[Floats, Floats]:
+def _cox(time: Floats, is_censored: Bools, score: Floats) -> tuple[Floats, Floats]:
     """Return the baseline hazard's step at each censoring, and each subject's relative risk."""
-    # R's packages stop this fit at rms::cph's tolerance. Going on would leave their AUCs by 1e-8.
-    fit = fit_cox(sets, score[None, None], gain=1e-4)
-    at = Likelihood(sets, fit.coefficients * score)
-    return at.hazard, at.risk
+    try:
+        # R's packages stop at rms::cph's tolerance. Going on would leave their AUCs by 1e-8.
+        likelihood = fit_model(time, is_censored, score[None], gain=1e-4).likelihood
+    except NoEstimateError:
+        likelihood = Likelihood(RiskSets.of(time, is_censored), np.zeros((1, len(time))))
+        # Where all who are at risk have the same score, any coefficient gives these weights.
+        if np.ptp(score[is_censored.argmax() :]) > 0:
+            return likelihood.hazard * np.nan, likelihood.risk
+    return likelihood.hazard, likelihood.risk
 
 
-def _aalen(sets: RiskSets, score: Floats) -> tuple[Floats, Floats]:
+def _aalen(time: Floats, is_censored: Bools, score: Floats) -> tuple[Floats, Floats]:
     """Return the least-squares line of each censoring on the score, and each subject's (1, x)."""
+    sets = RiskSets.of(time, is_censored)
     x = score - score[-1]  # in every risk set, so that one of equal scores has no spread at all
-    powers = np.stack([x**0, x, x**2])
-    size, total, squares = running_total(powers[:, ::-1])[:, -1 - sets.start]
+    powers = np.stack([np.ones_like(x), x, x**2])
+    from_the_end = running_total(powers[:, ::-1])
+    size, total, squares = from_the_end[:, len(x) - sets.start]
     mean = total / size
     spread = squares - total * mean
     slope = np.divide(x[sets.events] - mean, spread, out=np.zeros_like(mean), where=spread > 0)
-    return np.stack([1 / size - slope * mean, slope]), powers[:2]
+    intercept = 1 / size - slope * mean
+    return np.stack([intercept, slope]), powers[:2]
 
 
 MODELS = {"cox": _cox, "aalen": _aalen}

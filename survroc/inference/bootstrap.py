@@ -11,7 +11,7 @@ from survroc.batches import batch_size, run_batches
 from survroc.estimators.follow_up import FollowUp
 from survroc.inference.uncertainty import Resamples
 
-# From (resamples, n) counts to values shaped (resamples, horizons, ...)
+# From how often each subject is drawn, (resamples, n), to values shaped (resamples, ...)
 Statistic = Callable[[Ints], Floats]
 
 
@@ -27,29 +27,33 @@ class Resampling:
     seed: int
     n_jobs: int | None = field(compare=False)
 
-    def errors(self, estimate: Floats, statistic: Statistic, follow_up: FollowUp) -> Resamples:
-        """Resample the statistic behind some estimates, both flattened in the same order.
-
-        It is NaN in a resample where its horizon has no case or no control.
-        """
-        size = batch_size(len(follow_up))
+    def values(self, statistic: Statistic, n: int) -> Floats:
+        """Return a statistic of each resample of n subjects, as (resamples, ...)."""
+        size = batch_size(n)
         batches = [
             ((self.seed, start), min(size, self.n_resamples - start))
             for start in range(0, self.n_resamples, size)
         ]
-        work = partial(_resample, statistic, follow_up)
-        values = np.concatenate(run_batches(work, batches, len(batches), self.n_jobs, "Bootstrap"))
+        work = partial(_resample, statistic, n)
+        return np.concatenate(run_batches(work, batches, len(batches), self.n_jobs, "Bootstrap"))
+
+    def errors(self, estimate: Floats, statistic: Statistic, follow_up: FollowUp) -> Resamples:
+        """Resample the (resamples, horizons, ...) statistic behind some estimates, flattening both.
+
+        It is NaN in a resample where its horizon has no case or no control.
+        """
+        values = self.values(partial(_where_estimable, statistic, follow_up), len(follow_up))
         return Resamples(estimate.ravel(), values.reshape(self.n_resamples, -1).T)
 
 
-def _resample(
-    statistic: Statistic, follow_up: FollowUp, seed: tuple[int, int], size: int
-) -> Floats:
-    n = len(follow_up)
+def _resample(statistic: Statistic, n: int, seed: tuple[int, int], size: int) -> Floats:
     draws = np.random.default_rng(seed).integers(n, size=(size, n))
     # Shifting each resample's draws to a range of its own lets one bincount tally them all.
     draws += np.arange(size)[:, None] * n
-    counts = np.bincount(draws.ravel(), minlength=size * n).reshape(size, n)
+    return statistic(np.bincount(draws.ravel(), minlength=size * n).reshape(size, n))
+
+
+def _where_estimable(statistic: Statistic, follow_up: FollowUp, counts: Ints) -> Floats:
     values = statistic(counts)
     values[~follow_up.estimable(counts)] = np.nan
     return values

@@ -24,6 +24,7 @@ class Reason(Enum):
     PAST_FOLLOW_UP = "past the last follow-up"
     NO_EVENT = "no event by this horizon"
     NO_SURVIVORS = "the estimated survival is 0"
+    NO_CENSORING_MODEL = "the Cox model of censoring does not converge"
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,10 @@ class Measures(Generic[AnyFit]):
         """The cohorts' names: a single None where the rows are not split."""
         return list(dict.fromkeys(group for _, group in self.fits))
 
+    def remark(self, key: Key) -> str:
+        """Return what else a table should say of one estimate: nothing, unless a subclass knows."""
+        return ""
+
     def describe(self, score: Hashable, group: Hashable, horizon: object) -> str:
         """Name an estimate in a message, as "5-year of 'age' in 'validation'".
 

@@ -1,10 +1,11 @@
 """The tables of intervals, comparisons and means over time, for any measure."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from survroc.analyses.common.confidence import Confidence
 from survroc.analyses.common.estimable import NOT_ESTIMABLE
@@ -22,8 +23,27 @@ AT_LIMIT = "at the end of its range: the interval rests on the number of subject
 _NO_ERROR = "an estimate of 0 or 1 shows no error, so the interval and p-value are too small"
 
 
+def as_table(rows: Sequence[Mapping[str, object]]) -> pd.DataFrame:
+    """Return ``pandas.DataFrame(rows)``, in half the time: a small analysis takes little more."""
+    columns: dict[str, list[object] | NDArray[np.generic]] = {}
+    for name in rows[0]:
+        values = [row[name] for row in rows]
+        if all(isinstance(value, int | float) for value in values):
+            columns[name] = np.array(values)
+        elif all(value is None or isinstance(value, str) for value in values):
+            columns[name] = np.array(values, dtype=object)
+        else:
+            columns[name] = values
+    return pd.DataFrame(columns, copy=False)
+
+
 def interval_table(measures: Measures[Fit], confidence: Confidence) -> pd.DataFrame:
     """Return each estimate with its standard error and interval."""
+    return as_table(interval_rows(measures, confidence))
+
+
+def interval_rows(measures: Measures[Fit], confidence: Confidence) -> list[Row]:
+    """Return the rows of `interval_table`, for a table that adds to them."""
     rows: list[Row] = []
     for (score, group), fit in measures.fits.items():
         numbers = np.empty((5, 0))
@@ -33,19 +53,21 @@ def interval_table(measures: Measures[Fit], confidence: Confidence) -> pd.DataFr
         estimate, se, low, high, n_failed = fit.estimable.spread(numbers)
         at_limit = is_at_limit(estimate, se if confidence.kind == "logit" else 0.0)
         for place, note in enumerate(fit.estimable.notes):
+            key = Key(score, group, measures.horizons.asked[place])
+            notes = [note, AT_LIMIT if at_limit[place] else "", measures.remark(key)]
             rows.append(
                 {
-                    **Key(score, group, measures.horizons.asked[place])._asdict(),
+                    **key._asdict(),
                     measures.name: estimate[place],
                     "se": se[place],
                     "low": low[place],
                     "high": high[place],
                     **how_made(measures, confidence.kind, n_failed[place]),
-                    "note": join_notes(note, AT_LIMIT if at_limit[place] else "", measures.note),
+                    "note": join_notes(*notes, measures.note),
                 }
             )
     warn_of_failures(measures, confidence, rows)
-    return pd.DataFrame(rows)
+    return rows
 
 
 def comparison_table(
@@ -73,7 +95,7 @@ def comparison_table(
         for numbers in _differences(measures, (score, group), baseline, confidence, baselines):
             rows.append({"score": score, "reference": reference, "group": group, **numbers})
     warn_of_failures(measures, confidence, rows)
-    return pd.DataFrame(rows)
+    return as_table(rows)
 
 
 def _differences(
@@ -138,7 +160,7 @@ def integrated_table(
             }
         )
     warn_of_failures(measures, confidence, rows)
-    return pd.DataFrame(rows)
+    return as_table(rows)
 
 
 def _left_out(fit: Fit) -> str:
@@ -171,6 +193,7 @@ def warn_of_failures(
             places.append(f"{row['n_failed']:,} for {where}")
     if places:
         warn(
-            f"Of {confidence.resampling.n_resamples:,} resamples, some had no case or no control "
-            f"and were left out: {listing(places)}. These intervals may be too narrow."
+            f"Of {confidence.resampling.n_resamples:,} resamples, some gave no estimate, as when "
+            f"they hold no case or no control, and were left out: {listing(places)}. "
+            "These intervals may be too narrow."
         )

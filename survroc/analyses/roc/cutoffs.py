@@ -10,7 +10,7 @@ from survroc.analyses.common.confidence import Confidence
 from survroc.analyses.common.estimable import CONSTANT
 from survroc.analyses.common.measures import Key, join_notes
 from survroc.analyses.common.options import one_of
-from survroc.analyses.common.tables import Row, how_made, warn_of_failures
+from survroc.analyses.common.tables import Row, as_table, how_made, warn_of_failures
 from survroc.analyses.roc.roc_set import ROCSet
 from survroc.analyses.roc.score_roc import RATES, ScoreROC, rates_at
 from survroc.arrays import Floats
@@ -68,7 +68,7 @@ def cutoff_table(
             )
     if confidence is not None:
         warn_of_failures(rocs, confidence, rows)
-    return pd.DataFrame(rows)
+    return as_table(rows)
 
 
 def _for_each_score(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from survroc.analyses.common.estimable import CONSTANT
 from survroc.analyses.common.measures import Key, join_notes
+from survroc.analyses.common.tables import as_table
 from survroc.analyses.roc.roc_set import ROCSet, clipping_note, incidence, was_clipped
 from survroc.analyses.roc.score_roc import ScoreROC
 from survroc.inference.uncertainty import ROUNDING
@@ -36,9 +37,11 @@ def summary(rocs: ROCSet) -> pd.DataFrame:
         numbers = np.array([fit.auc, follow_up.survival(), incidence(follow_up)])
         auc, survival, risk = estimable.spread(numbers)
         for place, note in enumerate(estimable.notes):
+            key = Key(score, group, rocs.horizons.asked[place])
+            notes = [note, *_curve_notes(fit, fit.slot(place)), rocs.remark(key)]
             rows.append(
                 {
-                    **Key(score, group, rocs.horizons.asked[place])._asdict(),
+                    **key._asdict(),
                     "method": rocs.method,
                     "auc": auc[place],
                     "n": len(follow_up),
@@ -46,10 +49,10 @@ def summary(rocs: ROCSet) -> pd.DataFrame:
                     "n_controls": estimable.n_controls[place],
                     "survival": survival[place],
                     "incidence": risk[place],
-                    "note": join_notes(note, *_curve_notes(fit, fit.slot(place)), rocs.note),
+                    "note": join_notes(*notes, rocs.note),
                 }
             )
-    return pd.DataFrame(rows)
+    return as_table(rows)
 
 
 def points(rocs: ROCSet) -> pd.DataFrame:

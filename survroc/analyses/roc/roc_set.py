@@ -10,6 +10,7 @@ from survroc.analyses.common.confidence import Confidence, IntervalOptions
 from survroc.analyses.common.estimable import CONSTANT as CONSTANT  # until binary has moved
 from survroc.analyses.common.estimable import EstimableHorizons, report_horizons
 from survroc.analyses.common.measures import Key, Measures
+from survroc.analyses.roc.dependence import adjusted_aucs
 from survroc.analyses.roc.method import Method
 from survroc.analyses.roc.score_roc import ScoreROC
 from survroc.arrays import Bools, Floats
@@ -27,6 +28,7 @@ class ROCSet(Measures[ScoreROC]):
 
     title: str  # the estimator, as figures name it
     levels: dict[Hashable, Levels]
+    adjusted: dict[Key, float]  # the Cox-adjusted AUC, where dependent censoring has moved ours
 
     @classmethod
     def of(cls, cohort: Cohort, horizons: Horizons, method: Method) -> Self:
@@ -41,10 +43,26 @@ class ROCSet(Measures[ScoreROC]):
             for name, score in cohort.scores.items()
             for group, rows in cohort.groups.items()
         }
-        first = next(iter(cohort.scores))
-        report_horizons({group: fits[first, group].estimable for group in by_group}, horizons)
-        rocs = cls("auc", method.label, horizons, fits, cohort.note, method.title, cohort.levels)
+        # A model can fail for one score alone, so the score that lost least speaks for a cohort.
+        fullest: dict[Hashable, EstimableHorizons] = {}
+        for (_, group), fit in fits.items():
+            if group not in fullest or len(fit.estimable.asked) > len(fullest[group].asked):
+                fullest[group] = fit.estimable
+        report_horizons(fullest, horizons)
+
+        rocs = cls(
+            name="auc",
+            method=method.label,
+            horizons=horizons,
+            fits=fits,
+            note=cohort.note,
+            title=method.title,
+            levels=cohort.levels,
+            adjusted=adjusted_aucs(cohort, fits),
+        )
+        rocs._warn_of_lost_scores(fullest)
         rocs._warn_of_clipping()
+        rocs._warn_of_dependent_censoring()
         return rocs
 
     def curves(self) -> Iterator[tuple[Key, ScoreROC, int | None]]:
@@ -57,6 +75,35 @@ class ROCSet(Measures[ScoreROC]):
         """Check the options of intervals against what the estimator offers."""
         has_influence = all(fit.has_influence for fit in self.fits.values())
         return Confidence.of(**options, has_influence=has_influence)
+
+    def remark(self, key: Key) -> str:
+        """Return the note of a curve whose AUC dependent censoring has moved."""
+        if key not in self.adjusted:
+            return ""
+        return f"censoring depends on the score: the Cox-adjusted AUC is {self.adjusted[key]:.3f}"
+
+    def _warn_of_lost_scores(self, reported: dict[Hashable, EstimableHorizons]) -> None:
+        lost = []
+        for (score, group), fit in self.fits.items():
+            for place in set(reported[group].asked).difference(fit.estimable.asked):
+                name = self.describe(score, group, self.horizons.asked[place])
+                lost.append(f"{name} ({fit.estimable.explain(place)})")
+        if lost:
+            warn(f"Not estimable, so the AUC is NaN: {listing(lost)}.")
+
+    def _warn_of_dependent_censoring(self) -> None:
+        if not self.adjusted:
+            return
+        moved = [
+            f"{self.describe(*key)} from {fit.auc[slot]:.3f} to {self.adjusted[key]:.3f}"
+            for key, fit, slot in self.curves()
+            if key in self.adjusted
+        ]
+        warn(
+            "Censoring depends on the score, which biases this estimator. Allowing for that moves "
+            f"the AUC: {listing(moved, 5)}. For the adjusted AUC, use `method='ipcw'` with "
+            "`censoring='cox'`."
+        )
 
     def _warn_of_clipping(self) -> None:
         if not any(was_clipped(fit.raw_auc).any() for fit in self.fits.values()):

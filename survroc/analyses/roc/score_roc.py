@@ -91,9 +91,11 @@ class ScoreROC:
             if len(parts) == 1:
                 kept = summary.curves
 
-        # With delayed entry, everyone at risk can die before the others have entered.
         if (lost := np.isnan(raw_auc)).any():
-            remaining = estimable.without(np.flatnonzero(lost), Reason.NO_SURVIVORS)
+            # With delayed entry, everyone at risk can die before the others have entered.
+            has_entry = estimable.follow_up.entry is not None
+            reason = Reason.NO_SURVIVORS if has_entry else Reason.NO_CENSORING_MODEL
+            remaining = estimable.without(np.flatnonzero(lost), reason)
             return cls.of(estimator, remaining, score)
         return cls(estimator, estimable, rankings, raw_auc, overshoot, kept)
 

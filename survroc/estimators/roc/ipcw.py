@@ -138,30 +138,36 @@ class InverseWeighting(Estimator):
     ) -> Iterator[Weights]:
         """Yield the weights at each horizon."""
         order, cuts = ranking.order, follow_up.cuts
+        at_horizons = None  # 1/G(t), where it differs between subjects
         if self.censoring == "km":
             inverse = kaplan_meier_weights(follow_up, counts)
             at_own_time, units = inverse[:, :-1], inverse[:, cuts]
         else:
             at_own_time, at_horizons = self._modelled(follow_up, ranking, counts)
             units = np.ones((1, len(cuts)))
-        known = np.zeros((len(at_own_time), len(follow_up)))
-        known[:, : cuts[-1]] = at_own_time[:, : cuts[-1]]
+
+        # A subject's weight after an event is the same at every horizon, so it is ranked once.
+        after_event = np.zeros((len(at_own_time), len(follow_up)))
+        after_event[:, : cuts[-1]] = at_own_time[:, : cuts[-1]]
+        drawn = None
         if counts is not None:
-            known *= counts
-        competing = None
+            after_event *= counts
+            drawn = pick(counts, order)
+        after_competing = None
         if follow_up.has_competing:
-            competing = pick(known * (follow_up.status == COMPETING), order)
-        known *= follow_up.is_event
-        cases, drawn = pick(known, order), None if counts is None else pick(counts, order)
-        for h, cut in enumerate(cuts):
+            after_competing = pick(after_event * (follow_up.status == COMPETING), order)
+        after_event *= follow_up.is_event
+        after_event = pick(after_event, order)
+
+        for slot, cut in enumerate(cuts):
             ended = order < cut
             event_free: Floats | Ints | Bools = ~ended
             if drawn is not None:
                 event_free = event_free * drawn
-            if self.censoring != "km":
-                event_free = event_free * pick(at_horizons[:, h], order)
-            rivals = None if competing is None else competing * ended
-            yield Weights(cases * ended, event_free, units[:, h, None], rivals)
+            if at_horizons is not None:
+                event_free = event_free * pick(at_horizons[:, slot], order)
+            competing = None if after_competing is None else after_competing * ended
+            yield Weights(after_event * ended, event_free, units[:, slot, None], competing)
 
     def _auc(self, ranking: Ranking, weights: Weights) -> Floats:
         if weights.competing is None or not self.competing_are_controls:
@@ -176,17 +182,22 @@ class InverseWeighting(Estimator):
         scores = np.empty_like(ranking.score)
         np.put_along_axis(scores, ranking.order, ranking.score, axis=1)
         scores, drawn = np.broadcast_arrays(scores, 1 if counts is None else counts)
-        hazards = np.zeros((len(scores), 1 + len(follow_up.cuts), n))
-        for score, count, out in zip(scores, drawn, hazards, strict=True):
+        at_own_time = np.zeros((len(scores), n))
+        at_horizons = np.zeros((len(scores), len(follow_up.cuts), n))
+        for row, (score, count) in enumerate(zip(scores, drawn, strict=True)):
             positions = np.repeat(np.arange(n), count)
             sample = follow_up.take(positions)
-            if (sample.status == CENSORED).any():
-                hazard = fit_censoring(self.censoring, sample, score[positions])
-                out[0, positions] = hazard(np.arange(n)) * (sample.status != CENSORED)
-                for row, cut in zip(out[1:], positions.searchsorted(follow_up.cuts), strict=True):
-                    row[positions[cut:]] = hazard(np.array([cut]))[cut:]
-        np.exp(hazards, out=hazards)
-        return hazards[:, 0], hazards[:, 1:]
+            is_censored = sample.status == CENSORED
+            if not is_censored.any():
+                continue
+            hazard_before = fit_censoring(self.censoring, sample, score[positions])
+            at_own_time[row, positions] = np.where(is_censored, 0, hazard_before(np.arange(n)))
+            for slot, cut in enumerate(positions.searchsorted(follow_up.cuts)):
+                at_horizons[row, slot, positions[cut:]] = hazard_before(np.array([cut]))[cut:]
+        # A model without an estimate gives NaN. It must spoil only the horizons that need it, which
+        # it does through their controls: a NaN case would spoil earlier ones too, as NaN * 0.
+        at_own_time[np.isnan(at_own_time)] = 0
+        return np.exp(at_own_time), np.exp(at_horizons, out=at_horizons)
 
 
 def _ratio_influence(part: Floats, whole: Floats) -> Floats:
