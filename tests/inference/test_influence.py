@@ -5,7 +5,7 @@ from lifelines.datasets import load_lung
 
 import survroc as sr
 from tests.conftest import ROOT
-from tests.definitions import close, ipcw_weights, pair_auc
+from tests.definitions import close, ipcw_weights, pair_auc, quiet_roc
 
 
 def estimates(time, status, score, horizon, controls, weight):
@@ -84,7 +84,7 @@ def test_equals_time_roc(frozen, case, columns, suffix, options):
 
 
 def assert_time_roc(expected, columns, suffix, options):
-    roc = sr.survival_roc(*columns, times=expected["times"], method="ipcw", **options)
+    roc = quiet_roc(*columns, times=expected["times"], method="ipcw", **options)
     table, a, b = roc.confidence_interval(), expected["marker_a"], expected["marker_b"]
     close(table["auc"], a["AUC" + suffix] + b["AUC" + suffix], 1e-12)
     np.testing.assert_allclose(table["se"], a["SE" + suffix] + b["SE" + suffix], rtol=5e-4)

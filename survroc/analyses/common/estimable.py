@@ -163,10 +163,12 @@ def report_horizons(
             elif shortage := estimable.shortage(place):
                 weak.append(f"{name_horizon(horizons, horizon, group)} ({shortage})")
     if len(lost) == len(cohorts) * len(horizons.asked):
-        raise ValueError(
-            f"No horizon can be estimated. {_sentences(lost, 5)} Check `time_unit`, or choose "
-            "horizons between the first event and the last follow-up."
+        remedy = (
+            "Check `time_unit`, or choose horizons between the first event and the last follow-up."
         )
+        if any(Reason.NO_CENSORING_MODEL in each.reasons for each in cohorts.values()):
+            remedy = "Too few subjects are censored for such a model: use `censoring='km'`."
+        raise ValueError(f"No horizon can be estimated. {_sentences(lost, 5)} {remedy}")
     if lost:
         warn(f"Not estimable, so the {measure} is NaN. {_sentences(lost, 8)}")
     if weak:
