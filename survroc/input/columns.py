@@ -204,9 +204,10 @@ def fetch_columns(
             order = RowOrder(column.index, labelled=True, by_position=order.by_position)
 
     has_own_index = table is not None and order.index is table.index
-    for key in outside if has_own_index else wanted:
-        columns[key] = columns[key].copy(deep=False)  # so that the caller's keeps its index
-        columns[key].index = order.index
+    if order.labelled:
+        for key in outside if has_own_index else wanted:
+            columns[key] = columns[key].copy(deep=False)  # so that the caller's keeps its index
+            columns[key].index = order.index
     return columns, order
 
 

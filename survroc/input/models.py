@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, cast
 
 import numpy as np
@@ -14,8 +15,9 @@ from survroc.input.horizons import PER_YEAR, Horizons
 from survroc.input.numbers import to_numbers
 from survroc.messages import listing, quoted
 
-# A model whose follow-up is so many times the cohort's was fitted in a smaller unit of time.
-_OTHER_UNIT = 25
+# A model whose follow-up is so many times the cohort's may have been fitted in a smaller unit.
+# The least step between units is 12, from years to months.
+_OTHER_UNIT = 8
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class _Ours(Protocol):
     time_unit: str | None
 
     def predict(self, data: pd.DataFrame) -> pd.Series: ...
-    def predict_risk(self, data: pd.DataFrame, **horizons: list[float]) -> pd.DataFrame: ...
+    def predict_risk(self, data: pd.DataFrame, *, times: list[float]) -> pd.DataFrame: ...
 
 
 class _Lifelines(Protocol):
@@ -54,34 +56,76 @@ def is_model(given: object) -> bool:
     """Whether a score is a model, and not values."""
     if isinstance(given, str | np.ndarray | pd.Series) or is_table(given):
         return False
-    return any(hasattr(type(given), method) for method in ("predict", "fit"))
+    return any(hasattr(given, method) for method in ("fit", "predict"))
 
 
 def predictions(model: object, question: Question) -> Floats:
     """Return (patients,) scores, higher for higher risk, or (horizons, patients) risks."""
     if isinstance(model, type):
         raise _not_fitted(model.__name__, question.role)
-    libraries = {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
-    if "survroc" in libraries:
+    if "survroc" in _libraries(model):
         return _from_ours(cast(_Ours, model), question)
-    if "lifelines" in libraries:
+    if "lifelines" in _libraries(model):
         return _from_lifelines(cast(_Lifelines, model), question)
-    return _from_estimator(cast(_Estimator, model), question)
+    return _from_estimator(cast(_Estimator, _unwrapped(model)), question)
+
+
+def _libraries(model: object) -> set[str]:
+    return {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
+
+
+def _risks_by_horizon(
+    model: object, risks_at: Callable[[Floats], Floats], question: Question
+) -> Floats:
+    """Return risks in the order asked, from a function of rising times."""
+    if question.horizons is None:
+        raise ValueError(
+            f"This {type(model).__name__} can rank the patients differently at each horizon. Give "
+            "one, with `years` or `times`, or pass the model's predictions as the score."
+        )
+    # A horizon past the cohort's follow-up is not estimable whatever the model says, so the
+    # model, which may refuse it, is not asked: the last risks before it stand in.
+    times = question.horizons.times
+    rising = np.sort(times)
+    rising = rising[: max(1, np.count_nonzero(rising <= question.last_time))]
+    return risks_at(rising)[np.searchsorted(rising, times, side="right") - 1]
+
+
+def _check_time_unit(model: object, model_end: float, times: Floats, question: Question) -> None:
+    """Raise if the model's times and the cohort's do not fit. Other libraries keep no unit."""
+    if model_end < times[-1] <= question.last_time or model_end > _OTHER_UNIT * question.last_time:
+        raise ValueError(
+            f"The {type(model).__name__} was fitted on times up to {model_end:g}, but here the "
+            f"times go up to {question.last_time:g} and the horizons to {times[-1]:g}. Give "
+            "`time` in the unit that the model was fitted in, and horizons within its follow-up. "
+            "If the unit is already the same, pass its predictions with survroc.per_horizon."
+        )
+
+
+def _not_fitted(name: str, role: str) -> ValueError:
+    return ValueError(f"The {name} given as `{role}` is not fitted. Call its fit method first.")
+
+
+def _gives_no_risk(name: str) -> ValueError:
+    return ValueError(
+        f"This {name} gives a score, not the probability that `risk` must be. Fit "
+        "survroc.cox_model to its scores, and pass that model."
+    )
 
 
 def _from_ours(model: _Ours, question: Question) -> Floats:
-    data, unit = question.data, question.time_unit
     if question.role == "score":
-        return model.predict(data).to_numpy(float)
+        return model.predict(question.data).to_numpy(float)
     if not hasattr(model, "predict_risk"):
-        raise ValueError(
-            f"A {type(model).__name__} gives a score, not the probability that `risk` must be. "
-            "Fit survroc.cox_model to its scores, and pass that model."
-        )
-    times = _horizons(model, question).times
-    if unit is not None and model.time_unit is not None and unit != model.time_unit:
-        times = times / PER_YEAR[unit] * PER_YEAR[model.time_unit]
-    return model.predict_risk(data, times=times.tolist()).to_numpy(float).T
+        raise _gives_no_risk(type(model).__name__)
+
+    def risks_at(times: Floats) -> Floats:
+        ours, theirs = question.time_unit, model.time_unit
+        if ours is not None and theirs is not None and ours != theirs:
+            times = times * PER_YEAR[theirs] / PER_YEAR[ours]
+        return model.predict_risk(question.data, times=times.tolist()).to_numpy(float).T
+
+    return _risks_by_horizon(model, risks_at, question)
 
 
 def _from_lifelines(model: _Lifelines, question: Question) -> Floats:
@@ -90,65 +134,78 @@ def _from_lifelines(model: _Lifelines, question: Question) -> Floats:
         raise _not_fitted(name, question.role)
     if not hasattr(model, "predict_survival_function"):
         raise ValueError(
-            f"A {name} gives no prediction for each patient, so it cannot be the "
+            f"This {name} gives no survival curve for each patient, so it cannot be the "
             f"`{question.role}`. Fit a regression model, such as CoxPHFitter."
         )
     # Numbered anew, because lifelines returns a stratified model's patients stratum by stratum.
     data = question.data.reset_index(drop=True)
 
+    def ask(method: Callable[[pd.DataFrame], pd.Series | pd.DataFrame]) -> pd.DataFrame:
+        try:
+            return pd.DataFrame(method(data))
+        except Exception as error:  # its errors about a column are of many classes
+            raise ValueError(
+                f"The {name} could not predict from `data` ({type(error).__name__}: {error}). "
+                "Give `data` the columns as they were for the fit, with no missing values."
+            ) from error
+
+    def risks_at(times: Floats) -> Floats:
+        _check_time_unit(model, float(np.max(model.durations)), times, question)
+        survival = ask(partial(model.predict_survival_function, times=times))
+        # AalenAdditiveFitter ignores `times`, and answers at its own.
+        at_times = survival.reindex(times, method="ffill", fill_value=1.0)
+        return 1 - at_times.reindex(columns=data.index).to_numpy(float)
+
     if question.role == "score" and not getattr(model, "strata", None):
         if hasattr(model, "predict_log_partial_hazard"):
-            return _ask(model, model.predict_log_partial_hazard, data).to_numpy(float)
+            return ask(model.predict_log_partial_hazard).to_numpy(float).ravel()
         if question.horizons is None:
-            median = np.ravel(_ask(model, model.predict_median, data))
+            median = ask(model.predict_median).to_numpy(float).ravel()
             if not np.isinf(median).any():
                 return -median  # a longer life is a lower risk
-
-    # Other models can rank the patients differently at each horizon.
-    times = _horizons(model, question).times
-    _check_time_unit(model, float(np.max(model.durations)), question)
-    rising = np.sort(times)
-    survival = _ask(model, lambda table: model.predict_survival_function(table, rising), data)
-    return 1 - survival.reindex(columns=data.index).to_numpy(float)[np.searchsorted(rising, times)]
+    return _risks_by_horizon(model, risks_at, question)
 
 
 def _from_estimator(model: _Estimator, question: Question) -> Floats:
-    """Ask a scikit-survival estimator, or a pipeline or search that ends in one."""
+    """Ask a scikit-survival estimator, or a pipeline that ends in one."""
     final = _final_step(model)
     name = type(final).__name__
     kinds = {kind.__name__ for kind in type(final).__mro__}
-    # scikit-survival's own flag: False for the models that predict a time, and not a risk.
-    predicts_risk = getattr(final, "_predict_risk_score", None)
-    if "BaseEstimator" in kinds and not any(key.endswith("_") for key in vars(final)):
+    if "sksurv" in _libraries(final) and not any(key.endswith("_") for key in vars(final)):
         raise _not_fitted(name, question.role)
-    is_general = predicts_risk is None and bool(kinds & {"ClassifierMixin", "RegressorMixin"})
+    is_general = "sksurv" not in _libraries(final) and kinds & {"ClassifierMixin", "RegressorMixin"}
     if is_general or not hasattr(model, "predict"):
         raise ValueError(
-            f"A {name} is not a survival model, so it is not known what its predictions mean. "
+            f"This {name} is not a survival model, so it is not known what its predictions mean. "
             f"Pass them as the `{question.role}` yourself, with higher values for higher risk."
         )
     features = _features(model, question)
+    # scikit-survival's own flag, which is False for the models that predict a time.
+    predicts_risk = getattr(final, "_predict_risk_score", True)
 
     if question.role == "score":
-        score = _on_complete_rows(lambda rows: _scores(model, rows), features)
-        return -score if predicts_risk is False else score
-    if not hasattr(final, "predict_survival_function"):
-        raise ValueError(
-            f"A {name} gives a score, not the probability that `risk` must be. Use a model that "
-            "has predict_survival_function, or fit survroc.cox_model to this one's scores."
-        )
-    best = getattr(model, "best_estimator_", model)  # a search passes on only `predict`
-    return _on_complete_rows(lambda rows: _risks(best, rows, question), features)
+        score = _on_complete_rows(partial(_scores, model), features)
+        return score if predicts_risk else -score
+    if not predicts_risk or not hasattr(final, "predict_survival_function"):
+        raise _gives_no_risk(name)
+
+    def risks_at(times: Floats) -> Floats:
+        return _on_complete_rows(partial(_risks, model, times, question), features)
+
+    return _risks_by_horizon(model, risks_at, question)
+
+
+def _unwrapped(model: object) -> object:
+    """Return the model that a search chose, or that a wrapper gave another `score` method."""
+    if hasattr(model, "best_estimator_"):
+        return _unwrapped(model.best_estimator_)
+    if hasattr(model, "estimator_") and not hasattr(model, "estimators_"):  # not a forest's
+        return _unwrapped(model.estimator_)
+    return model
 
 
 def _final_step(model: object) -> object:
-    if hasattr(model, "best_estimator_"):
-        return _final_step(model.best_estimator_)
-    if hasattr(model, "steps"):
-        return _final_step(model.steps[-1][1])
-    if "_predict_risk_score" not in dir(model) and hasattr(model, "estimator_"):
-        return _final_step(model.estimator_)  # a wrapper that only changes `score`
-    return model
+    return _final_step(_unwrapped(model.steps[-1][1])) if hasattr(model, "steps") else model
 
 
 def _features(model: object, question: Question) -> pd.DataFrame:
@@ -165,9 +222,8 @@ def _features(model: object, question: Question) -> pd.DataFrame:
             )
         return data[list(names)]
     count = getattr(model, "n_features_in_", None)
-    if count is not None and (
-        count != data.shape[1] or data.columns.isin(question.outcome_names).any()
-    ):
+    has_outcomes = data.columns.isin(question.outcome_names).any()
+    if count is not None and (count != data.shape[1] or has_outcomes):
         raise ValueError(
             f"The {name} was fitted on an array, so it is not known which columns of `data` it "
             f"needs. Fit it on a DataFrame, or give only its {count:,} columns as `data`, in "
@@ -184,10 +240,10 @@ def _as_fitted(model: object, features: pd.DataFrame) -> object:
 
 def _on_complete_rows(predict: Callable[[pd.DataFrame], Floats], features: pd.DataFrame) -> Floats:
     """Predict for all rows; if the model refuses missing values, give NaN for those with any."""
-    complete = features.notna().all(axis=1).to_numpy()
     try:
         return predict(features)
     except ValueError:
+        complete = features.notna().all(axis=1).to_numpy()
         if complete.all() or not complete.any():
             raise
     known = predict(features[complete])
@@ -201,53 +257,13 @@ def _scores(model: _Estimator, features: pd.DataFrame) -> Floats:
     return to_numbers(one_column(features, predicted, "the model's prediction"))
 
 
-def _risks(model: _Estimator, features: pd.DataFrame, question: Question) -> Floats:
-    times = _horizons(model, question).times
+def _risks(model: _Estimator, times: Floats, question: Question, features: pd.DataFrame) -> Floats:
     curves = model.predict_survival_function(_as_fitted(model, features))
     steps = getattr(curves[0], "x", None)  # the times at which every patient's curve can fall
     if steps is None:
         return 1 - np.array([curve(times) for curve in curves], dtype=float).T
-    _check_time_unit(model, float(steps[-1]), question)
-    survival = np.array([curve(times.clip(steps[0], steps[-1])) for curve in curves], dtype=float).T
+    _check_time_unit(model, float(steps[-1]), times, question)
+    within = times.clip(steps[0], steps[-1])
+    survival = np.array([curve(within) for curve in curves], dtype=float).T
     survival[times < steps[0]] = 1
     return 1 - survival
-
-
-def _ask(
-    model: object, method: Callable[[pd.DataFrame], pd.Series | pd.DataFrame], data: pd.DataFrame
-) -> pd.DataFrame:
-    """Call a lifelines method, whose errors about a column are of many classes."""
-    try:
-        return cast(pd.DataFrame, method(data))
-    except Exception as error:
-        raise ValueError(
-            f"The {type(model).__name__} could not predict from `data` ({type(error).__name__}: "
-            f"{error}). Give `data` the columns as they were for the fit, with no missing values."
-        ) from error
-
-
-def _horizons(model: object, question: Question) -> Horizons:
-    if question.horizons is None:
-        raise ValueError(
-            f"This {type(model).__name__} ranks the patients differently at each horizon. Give "
-            "one, with `years` or `times`, or pass the model's predictions as the score."
-        )
-    return question.horizons
-
-
-def _check_time_unit(model: object, model_end: float, question: Question) -> None:
-    """Raise if the model cannot speak of the horizons. Other libraries' models hold no unit."""
-    times = _horizons(model, question).times
-    # A horizon past the cohort's follow-up too is not estimable, and is reported as such.
-    is_past_the_model = (times > model_end) & (times < question.last_time)
-    if is_past_the_model.any() or model_end > _OTHER_UNIT * question.last_time:
-        raise ValueError(
-            f"The {type(model).__name__} was fitted on times up to {model_end:g}, but here the "
-            f"times go up to {question.last_time:g} and the horizons to {times.max():g}. Give "
-            "`time` in the unit that the model was fitted in, and horizons within its follow-up; "
-            "or pass its predictions with survroc.per_horizon."
-        )
-
-
-def _not_fitted(name: str, role: str) -> ValueError:
-    return ValueError(f"The {name} given as `{role}` is not fitted. Call its fit method first.")
