@@ -13,15 +13,15 @@ from survroc.arguments import Table
 from survroc.arrays import Ints
 from survroc.frames import from_polars_column, from_polars_frame, is_polars_column, is_polars_frame
 from survroc.input.pairing import UNMATCHED, RowOrder, find_rows, has_default_index
-from survroc.input.pairing import check_unique as check_unique
 from survroc.input.spelling import folded
 from survroc.messages import listing, quoted
 
 Key = TypeVar("Key", bound=Hashable)
 
+_ENDPOINT = r"^(os|pfs|dfs|rfs|dss|pfi|dfi)$"
 _LIKELY = {
-    "time": r"time|days|month|year|follow|^(os|pfs|dfs|rfs|dss|pfi|dfi)$|时间",
-    "event": r"stat|event|cens|dea[dt]|died|vital|^(os|pfs|dfs|rfs|dss|pfi|dfi)$|状态",
+    "time": rf"time|days|month|year|follow|lenfol|{_ENDPOINT}|时间",
+    "event": rf"(?<![a-z])stat|stat$|status|event|cens|cnsr|dea[dt]|died|vital|{_ENDPOINT}|状态",
     "score": r"score|risk|index|marker|prob|pred|评分",
     "risk": r"risk|prob|pred",
     "label": r"label|class|type|group|stat|outcome|diagnosis",

@@ -1,15 +1,21 @@
 """Leaving out incomplete rows, with one warning for all causes."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 
 from survroc.arrays import Bools, Floats, Ints
 from survroc.input.numbers import is_mostly_text
 from survroc.input.spelling import MISSING, MISSING_NUMBER, folded
-from survroc.messages import counted, listing, warn
+from survroc.messages import counted, listing, quoted, warn
 
-Rows = Ints | slice
 Fault = tuple[str, Bools]  # what is wrong, to follow "3 with", and in which rows
+
+
+def missing(name: Hashable) -> str:
+    """Word the fault of lacking this column's value."""
+    return f"a missing {quoted(name)}"
 
 
 def lacks_number(values: Floats) -> Bools:
@@ -26,7 +32,7 @@ def lacks_value(column: pd.Series) -> Bools:
     return np.array([*(folded(value) in spellings for value in values), True])[codes]
 
 
-def complete_rows(faults: list[Fault]) -> Rows:
+def complete_rows(faults: list[Fault]) -> Ints | slice:
     """Return the rows without a fault, and warn of the others."""
     total = len(faults[0][1])
     if not total:

@@ -66,6 +66,7 @@ def read_markers(
         event_value=event_value,
         competing=competing,
         covariates=covariates,
+        check_ids=False,
     )
     table, rows = _paired_table(cohort, markers, frame)
     warn_of_unmatched(cohort.index, table.index, rows)
@@ -75,6 +76,9 @@ def read_markers(
         cohort, rows = cohort.take(found), rows[found]
     if not len(rows):
         raise ValueError("No patient of `markers` has a known outcome. Check the ids of both.")
+    # Outcomes without an index pair by position, so the markers' labels are theirs too.
+    labels = cohort.index if cohort.order.labelled else table.index
+    cohort.check_patients(labels, None if frame is None else frame.table)
     if outcomes := [name for name in cohort.outcome_names if name in table.columns]:
         raise ValueError(
             f"`markers` includes the outcome itself: {listing(map(quoted, outcomes))}. "

@@ -5,6 +5,8 @@ import pandas as pd
 
 from survroc.arrays import Ints
 from survroc.input.columns import Frame
+from survroc.input.errors import InputError
+from survroc.input.files.tcga import split_barcode
 from survroc.input.pairing import UNMATCHED, RowOrder, check_same_length, find_rows, no_match
 from survroc.messages import counted, listing, quoted, warn
 
@@ -18,6 +20,7 @@ def match_patients(order: RowOrder, markers: Frame, data: pd.DataFrame | None) -
         rows = _rows(order, markers, data)
     except ValueError:
         _refuse_genes_in_rows(table, order.index, data)
+        _refuse_samples_against_patients(table.index, order.index)
         raise
     return np.arange(len(table)) if rows is None else rows
 
@@ -48,6 +51,19 @@ def _rows(order: RowOrder, markers: Frame, data: pd.DataFrame | None) -> Ints | 
     if rows is not None and (rows == UNMATCHED).all():
         raise no_match(order.index, markers.table.index, _NAME)
     return rows
+
+
+def _refuse_samples_against_patients(markers: pd.Index, outcomes: pd.Index) -> None:
+    """Raise if the reason that no patient matches is that TCGA's barcodes differ in length."""
+    firsts = [*markers[:1], *outcomes[:1]]
+    are_tcga = len(firsts) == 2 and all(str(first).startswith("TCGA") for first in firsts)
+    if are_tcga and any(map(split_barcode, firsts)) and len(firsts[0]) != len(firsts[1]):
+        raise InputError(
+            f"The TCGA barcodes of `markers` ({quoted(firsts[0])}) and of the outcomes "
+            f"({quoted(firsts[1])}) differ in length, so no patient can be matched.",
+            "Make both name patients, with survroc.tcga_patients on each table.",
+            "Make both name patients, with `tcga`.",
+        ) from None
 
 
 def _refuse_genes_in_rows(

@@ -43,7 +43,8 @@ def check_unique(ids: pd.Index, where: str) -> None:
         repeated = ids[ids.duplicated()].unique()
         raise ValueError(
             f"{where} has {counted(len(ids), 'row')} for {counted(ids.nunique(), 'id')}. Repeated: "
-            f"{listing(map(quoted, repeated), 5)}. Keep one row for each patient."
+            f"{listing(map(quoted, repeated), 5)}. Keep one row for each patient, or merge each "
+            "patient's rows with survroc.one_per_patient."
         )
 
 

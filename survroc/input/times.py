@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from survroc.arrays import CENSORED, COMPETING, EVENT, Floats, Ints
-from survroc.input.columns import is_table, line_up, split_table
+from survroc.arrays import CENSORED, COMPETING, EVENT, Bools, Floats, Ints
+from survroc.input.columns import is_table, line_up, split_table, time_pair
+from survroc.input.dropping import Fault
 from survroc.input.errors import InputError
 from survroc.input.files.dates import looks_like_date, to_dates
 from survroc.input.horizons import PER_YEAR, per_year
@@ -98,12 +99,18 @@ def elapsed(table: pd.DataFrame, ends: Sequence[str], start: str) -> pd.Series:
     return lengths.rename(f"{end_names} - {start_column.name}")
 
 
-def check_missing_times(time: FollowUpTime, status: Ints, other_names: list[Hashable]) -> None:
-    """Raise if dropping the rows without a time would remove mostly patients of one outcome.
-
-    `other_names` are the columns that may hold the times that are missing.
-    """
+def time_faults(time: FollowUpTime, status: Ints, data: pd.DataFrame | None) -> list[Fault]:
+    """Return the rows that have no usable time."""
     missing = np.isnan(time.values)
+    if missing.any():
+        _check_missing_times(time, missing, status, data)
+    return [(f"a missing {time.name}", missing), (f"a negative {time.name}", time.values < 0)]
+
+
+def _check_missing_times(
+    time: FollowUpTime, missing: Bools, status: Ints, data: pd.DataFrame | None
+) -> None:
+    """Raise if dropping the rows without a time would remove mostly patients of one outcome."""
     for code, outcome in _OUTCOMES.items():
         these = missing[status == code]
         others = missing[(status != code) & (status != ABSENT)]
@@ -114,15 +121,13 @@ def check_missing_times(time: FollowUpTime, status: Ints, other_names: list[Hash
                 f"{time.name} is missing for {these.sum():,} of {len(these):,} patients "
                 f"{outcome}, but for {others.sum():,} of the other {len(others):,}. Dropping them "
                 "would bias every result. If their time is in another column, give both, and each "
-                "patient's latest is used:"
+                "patient's latest is used, as in"
             )
-            pair = other_names or ["days_to_death", "days_to_last_follow_up"]
+            pair = [] if data is None else time_pair(data.columns)
+            pair = pair or ["days_to_death", "days_to_last_follow_up"]
+            flags = " ".join(f"`time={name!r}`" for name in pair)
             otherwise = "If it is really unknown, remove those rows yourself."
-            raise InputError(
-                cause,
-                f"`time={pair!r}`. {otherwise}",
-                " ".join(f"`time={name!r}`" for name in pair) + f". {otherwise}",
-            )
+            raise InputError(cause, f"`time={pair!r}`. {otherwise}", f"{flags}. {otherwise}")
 
 
 def _is_duration(column: pd.Series) -> bool:

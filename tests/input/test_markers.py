@@ -48,7 +48,7 @@ def test_unmatched_patients_are_reported(data):
             lambda d: (pd.concat([d[GENES], d[GENES][:2]]), d),
             "122 rows for 120 ids. Repeated: 'P0', 'P1'",
         ),
-        (lambda d: (d[GENES], pd.concat([d, d[:1]])), r"Patients repeat.*1 id \('P0'\)"),
+        (lambda d: (d[GENES], pd.concat([d, d[:1]])), "Repeated: 'P0'.*one_per_patient"),
         (lambda d: (d[GENES], d.reset_index()), "no patient can be matched"),
         (lambda d: (d[GENES][1:].reset_index(drop=True), d.reset_index()), "no ids"),
         (lambda d: (d[GENES].reset_index(), d.reset_index()), "'id' has 'P0'.*index"),
