@@ -10,7 +10,8 @@ from survroc.analyses.common.options import check_fraction
 from survroc.analyses.screens.notes import CONSTANT, join_notes, marker_notes
 from survroc.arrays import EVENT, Bools, Floats, Ints
 from survroc.batches import in_batches
-from survroc.estimators.cox.likelihood import RiskSets, fit_cox
+from survroc.estimators.cox.likelihood import RiskSets
+from survroc.estimators.cox.newton import fit_batch
 from survroc.estimators.follow_up import time_order
 from survroc.inference.wald import benjamini_hochberg, hazard_ratios
 from survroc.input.markers import Markers, read_markers
@@ -77,7 +78,7 @@ def cox_table(
 def _screen(time: Floats, is_event: Bools, values: Floats) -> tuple[Any, ...]:
     sizes, notes = marker_notes(values)
     known = None if (sizes == len(time)).all() else ~np.isnan(values)
-    fit = fit_cox(
+    fit = fit_batch(
         RiskSets.of(time, is_event, known),
         (values if known is None else np.nan_to_num(values))[:, None],
     )

@@ -44,14 +44,9 @@ def fit_batch(sets: RiskSets, x: Floats, start: Floats | None = None, gain: floa
         again = _maximise(sets.select(failed), x[failed], zeros[failed], gain)
         for whole, part in zip(fit, again, strict=True):
             whole[failed] = part  # type: ignore[index]
-    coefficients = fit.coefficients
-    if gain:
-        early = coefficients
-        fit = _maximise(sets, x, np.nan_to_num(early), 0)
-        coefficients = np.where(fit.converged[:, None], early, np.nan)
+    fit.coefficients[~fit.converged] = np.nan
     covariance = fit.covariance / (scale[:, :, None] * scale[:, None])
-    converged = ~np.isnan(coefficients).any(axis=1) & fit.converged
-    return CoxBatch(coefficients / scale, covariance, fit.log_likelihood, converged)
+    return CoxBatch(fit.coefficients / scale, covariance, fit.log_likelihood, fit.converged)
 
 
 def _maximise(sets: RiskSets, x: Floats, beta: Floats, gain: float) -> CoxBatch:
@@ -63,54 +58,57 @@ def _maximise(sets: RiskSets, x: Floats, beta: Floats, gain: float) -> CoxBatch:
         np.empty(models),
         np.zeros(models, dtype=bool),
     )
+    stopped = np.zeros(models, dtype=bool)  # by `gain`
     ridge = _RIDGE * np.eye(k)
     # These hold only the models that are still going.
     places, step, best = np.arange(models), np.zeros((models, k)), np.full(models, -np.inf)
     for count in range(_MAX_STEPS):
         trial = beta + step
-        at = Likelihood(sets, np.einsum("mk,mkn->mn", trial, x))
-        accepted = at.log >= best * (1 + _ROUNDING)  # a log likelihood is negative
-        information = at.information(x)
-        information[~accepted] = 0
-        covariance = _invert(information + ridge)
+        at = Likelihood(sets, trial * x[:, 0] if k == 1 else (trial[:, None] @ x)[:, 0])
+        covariance = _invert(at.information(x) + ridge)
         gradient = x @ at.residual[:, :, None]
         newton = (covariance @ gradient)[:, :, 0]
-        flat = np.abs(covariance).max(axis=(1, 2), initial=0) > _FLAT
+        if gain:
+            early = (np.abs(at.log - best) < gain * np.abs(at.log)) & ~stopped[places]
+            fit.coefficients[places[early]], stopped[places[early]] = trial[early], True
+        flat = np.maximum.reduce(np.abs(covariance), axis=(1, 2), initial=0) > _FLAT
+        small = np.maximum.reduce(np.abs(newton), axis=1, initial=0) < _SETTLED
+        accepted = at.log >= best * (1 + _ROUNDING)  # a log likelihood is negative
+        if not np.count_nonzero(flat | small | ~accepted):  # the usual step
+            beta, best, step = trial, at.log, newton
+            continue
+
         if count and flat.any():
             # Level and flat, the likelihood has no maximum. Steep and flat, the step overshot it.
-            promised = (newton * gradient[:, :, 0]).sum(axis=1)
+            promised = np.vecdot(newton, gradient[:, :, 0])
             accepted &= ~flat | (np.abs(promised) < 1)
-        if gain:
-            newton[np.abs(at.log - best) < gain * np.abs(at.log)] = 0
-        if accepted.all():
-            beta, best, step = trial, at.log, newton
-        else:
-            beta = np.where(accepted[:, None], trial, beta)
-            best = np.where(accepted, at.log, best)
-            step = np.where(accepted[:, None], newton, step / 2)
+        beta = np.where(accepted[:, None], trial, beta)
+        best = np.where(accepted, at.log, best)
+        step = np.where(accepted[:, None], newton, step / 2)
+        fit.log_likelihood[places] = best
 
-        done = accepted & (flat | (np.abs(newton).max(axis=1, initial=0) < _SETTLED))
-        if not done.any():
-            continue
-        settled = done & ~flat
+        settled = accepted & small & ~flat
         found = places[settled]
         fit.converged[found] = True
-        fit.coefficients[found] = (beta + step)[settled]
+        final = settled & ~stopped[places]
+        fit.coefficients[places[final]] = (beta + step)[final]
         fit.covariance[found] = covariance[settled]
-        fit.log_likelihood[places] = best
-        if done.all():
+        going = ~(accepted & (small | flat)) & np.isfinite(best)
+        if not going.any():
             return fit
-        going = ~done
-        places, beta, step, best = places[going], beta[going], step[going], best[going]
-        x, sets = x[going], sets.select(going)
+        if not going.all():
+            places, beta, step, best = places[going], beta[going], step[going], best[going]
+            x, sets = x[going], sets.select(going)
     fit.log_likelihood[places] = best
     return fit
 
 
 def _invert(matrices: Floats) -> Floats:
     """Invert (models, k, k) matrices; a singular one gives a variance that counts as flat."""
+    if matrices.shape[-1] == 1:
+        return 1 / np.maximum(matrices, _RIDGE)
     try:
         return np.linalg.inv(matrices)
     except np.linalg.LinAlgError:  # in a large cohort the ridge is lost to rounding
-        eigenvalues, vectors = np.linalg.eigh(matrices)
+        eigenvalues, vectors = np.linalg.eigh(np.nan_to_num(matrices))
         return (vectors / np.maximum(eigenvalues, _RIDGE)[:, None]) @ vectors.swapaxes(1, 2)
