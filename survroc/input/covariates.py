@@ -154,12 +154,12 @@ def read_covariate(column: pd.Series, reference: object = None) -> tuple[Term, F
             f"{listing(map(quoted, labels[:3]))}: too many to be the levels of a category. Leave "
             "it out, group its values, or give it as numbers, without a `reference`."
         )
-    texts = [_level_text(label) for label in labels]
+    texts = [level_text(label) for label in labels]
     levels = list(dict.fromkeys(texts))
     if isinstance(column.dtype, pd.CategoricalDtype):
         # With the categories that nobody has, so that they can be reported.
         _, categories = to_groups(pd.Series(column.dtype.categories, name=column.name))
-        levels = list(dict.fromkeys(map(_level_text, categories)))
+        levels = list(dict.fromkeys(map(level_text, categories)))
     else:
         levels.sort(key=_natural_order)
     position = 0 if reference is None else _find_level(reference, levels)
@@ -217,7 +217,7 @@ def _recode(codes: Ints, positions: list[int]) -> Floats:
     return np.array([*positions, np.nan])[codes]
 
 
-def _level_text(value: object) -> str:
+def level_text(value: object) -> str:
     """Spell a level so that 2 and 2.0, which a missing value makes of it, are one."""
     if isinstance(value, float | np.floating):
         return str(value).removesuffix(".0")
@@ -234,7 +234,7 @@ def _meaning(text: str) -> float | str:
 
 def _find_level(value: object, levels: Sequence[str]) -> int | None:
     """Return the position of the level spelt so, or else of the only one that means the same."""
-    text = _level_text(value)
+    text = level_text(value)
     if text in levels:
         return levels.index(text)
     alike = [at for at, level in enumerate(levels) if _meaning(level) == _meaning(text)]
