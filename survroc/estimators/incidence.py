@@ -7,6 +7,8 @@ import numpy as np
 
 from survroc.arrays import CENSORED, EVENT, Floats, Ints
 
+_ROUNDING = 1e-9  # of a product of many factors
+
 
 @dataclass(frozen=True)
 class RiskCurve:
@@ -80,6 +82,27 @@ def log_limits(estimate: Floats, se: Floats, z: float) -> tuple[Floats, Floats]:
     relative = np.divide(se, estimate, out=np.full(np.shape(estimate), np.nan), where=estimate > 0)
     factor = np.exp(z * relative)
     return estimate / factor, np.minimum(estimate * factor, 1)
+
+
+def log_log_limits(estimate: Floats, se: Floats, z: float) -> tuple[Floats, Floats]:
+    """Return a probability's limits from the scale of log(-log); NaN where it is 0 or 1."""
+    inside = np.where((estimate > 0) & (estimate < 1), estimate, np.nan)
+    power = np.exp(z * se / (inside * -np.log(inside)))
+    return inside**power, inside ** (1 / power)
+
+
+def median_time(time: Floats, survival: Floats) -> float:
+    """Return when a curve, or a limit of its band, first falls to a half; NaN if it never does.
+
+    Where it stays at exactly a half until a later step, the median is midway, as in R's survfit.
+    """
+    reached = np.flatnonzero(survival <= 0.5 + _ROUNDING)
+    passed = np.flatnonzero(survival < 0.5 - _ROUNDING)
+    if not len(reached):
+        return np.nan
+    if not len(passed):
+        return float(time[reached[0]])
+    return float(time[reached[0]] + time[passed[0]]) / 2
 
 
 def _before(values: Floats, first: float) -> Floats:

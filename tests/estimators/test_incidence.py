@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from survroc.estimators.follow_up import time_order
-from survroc.estimators.incidence import RiskCurve, log_limits
+from survroc.estimators.incidence import RiskCurve, log_limits, median_time
 
 
 def curve_of(time, status):
@@ -48,3 +48,18 @@ def test_aalen_johansen_equals_survfit(simulated, frozen):
     low, high = log_limits(curve.risk, curve.se, 1.959963984540054)
     assert low == pytest.approx(expected["low"], abs=1e-12)
     assert high == pytest.approx(expected["high"], abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("survival", "median"),
+    [
+        ([0.8, 0.4, 0.2], 2),
+        ([0.5, 0.5, 0.2], 3.5),
+        ([0.8, 0.5, 0.5], 2),
+        ([0.8, np.nan, 0.2], 6),
+        ([0.9, 0.8, 0.6], np.nan),
+    ],
+)
+def test_the_median_is_midway_along_a_flat_stretch_at_a_half(survival, median):
+    found = median_time(np.array([1.0, 2, 6]), np.array(survival))
+    assert found == pytest.approx(median, nan_ok=True)
