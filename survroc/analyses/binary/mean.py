@@ -1,27 +1,63 @@
 """The mean of several ROC curves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.binary.area import auc
+from survroc.analyses.binary.area import is_whole, read_points
+from survroc.analyses.common.public import public
 from survroc.analyses.common.results import Tabular
+from survroc.arguments import Column, Panels
 from survroc.arrays import Floats
 from survroc.inference.grid import GRID, on_grid
 
 if TYPE_CHECKING:
+    from matplotlib.typing import ColorType
+
     from survroc.plotting.roc import Line
+
+
+@runtime_checkable
+class HasCurve(Protocol):
+    """A ROC curve with its own area: a `BinaryROC`, or what `SurvivalROC.curve` returns."""
+
+    @property
+    def fpr(self) -> Floats:
+        """False positive rates."""
+
+    @property
+    def tpr(self) -> Floats:
+        """True positive rates."""
+
+    @property
+    def auc(self) -> float:
+        """The area."""
+
+
+class _Fold(NamedTuple):
+    fpr: Floats
+    tpr: Floats
+    auc: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MeanROC(Tabular):
     """The mean of curves on a grid of false positive rates. `mean_roc` makes it.
 
-    `auc` is the mean of the curves' own AUCs. Standard deviations divide by the number of
-    curves minus 1; they describe the spread, and are no confidence interval.
+    Standard deviations divide by the number of curves minus 1. They describe the spread, and are
+    no confidence interval.
+
+    Attributes
+    ----------
+    fpr, tpr, tpr_sd : numpy.ndarray
+        The grid, and the mean and standard deviation of the curves on it.
+    auc, auc_sd : float
+        The mean and standard deviation of `fold_aucs`.
+    fold_aucs : numpy.ndarray
+        Each curve's own AUC.
     """
 
     fpr: Floats
@@ -33,22 +69,48 @@ class MeanROC(Tabular):
     _folds: list[tuple[Floats, Floats]]
 
     def summary(self) -> pd.DataFrame:
-        """Return one row: `auc, auc_sd, n_curves`."""
-        return pd.DataFrame(
-            [{"auc": self.auc, "auc_sd": self.auc_sd, "n_curves": len(self.fold_aucs)}]
-        )
+        """Return the mean AUC as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row: `auc, auc_sd, n_curves`.
+        """
+        row = {"auc": self.auc, "auc_sd": self.auc_sd, "n_curves": len(self._folds)}
+        return pd.DataFrame([row])
 
     def plot(
         self,
         *,
-        ax: Any = None,
+        ax: "Panels | None" = None,
         folds: bool = False,
         title: str | None = None,
-        color: Any = None,
+        color: "ColorType | None" = None,
         label: str = "Mean ROC",
         width: float | None = None,
-    ) -> Any:
-        """Draw the mean with a band of ±1 SD, and with `folds` each curve faintly."""
+    ) -> Panels:
+        """Draw the mean curve, with a band of one standard deviation on each side.
+
+        Parameters
+        ----------
+        ax : Axes, optional
+            Where to draw.
+        folds : bool
+            Also draw each curve, faintly.
+        title : str, optional
+            The text above the figure.
+        color : colour, optional
+            Of the curve and its band.
+        label : str
+            The curve's name in the legend.
+        width : float, optional
+            In inches: 3.5 by default.
+
+        Returns
+        -------
+        Axes
+            What was drawn on.
+        """
         from survroc.plotting.roc import Panel, draw_roc
 
         return draw_roc([Panel([mean_line(self, label, color, folds)])], ax, title, width)
@@ -57,16 +119,18 @@ class MeanROC(Tabular):
         return "Mean ROC"
 
 
-def mean_line(mean: MeanROC, label: str, color: Any, folds: bool) -> "Line":
+def mean_line(mean: MeanROC, label: str, color: "ColorType | None", folds: bool) -> "Line":
     """Return a mean curve, ready to draw."""
     from survroc.plotting.roc import Band, Line
 
-    band = Band(mean.fpr, (mean.tpr - mean.tpr_sd).clip(0, 1), (mean.tpr + mean.tpr_sd).clip(0, 1))
+    low, high = (mean.tpr - mean.tpr_sd).clip(0, 1), (mean.tpr + mean.tpr_sd).clip(0, 1)
     label = f"{label} (AUC = {mean.auc:.2f} ± {mean.auc_sd:.2f})"
-    return Line(label, mean.fpr, mean.tpr, color, band, faint=mean._folds if folds else ())
+    faint = mean._folds if folds else ()
+    return Line(label, mean.fpr, mean.tpr, color, Band(mean.fpr, low, high), faint=faint)
 
 
-def mean_roc(curves: Iterable[Any]) -> MeanROC:
+@public
+def mean_roc(curves: Iterable[HasCurve | Sequence[Column]]) -> MeanROC:
     """Average two or more curves, such as those of cross-validation folds.
 
     Where a time-dependent curve steps backwards, it is read where it first passes each false
@@ -77,38 +141,50 @@ def mean_roc(curves: Iterable[Any]) -> MeanROC:
     curves : iterable
         Results of `binary_roc` or `SurvivalROC.curve`, or pairs ``(fpr, tpr)``.
 
+    Returns
+    -------
+    MeanROC
+        The mean curve and AUC, with their spread.
+
+    References
+    ----------
+    Vertical averaging: Fawcett (2006), Pattern Recognition Letters 27, 861-874.
+
     Examples
     --------
-    >>> mean_roc([([0, 0, 1], [0, 1, 1]), ([0, 1], [0, 1])]).auc
-    0.75
+    >>> import survroc as sr
+    >>> halves = sr.load_example("pbc").groupby(lambda row: row % 2)
+    >>> curves = [sr.binary_roc("ascites", "bilirubin", data=half) for _, half in halves]
+    >>> round(sr.mean_roc(curves).auc, 2)
+    0.76
     """
-    folds = [_points(curve) for curve in curves]
+    if not isinstance(curves, Iterable):
+        raise ValueError(f"`curves` must be a list of curves, not one {type(curves).__name__}.")
+    folds = [_read_fold(curve) for curve in curves]
     if len(folds) < 2:
         raise ValueError(f"A mean needs at least two curves, not {len(folds)}.")
-    heights = np.array([on_grid(fpr, tpr) for fpr, tpr, _ in folds])
-    aucs = np.array([area for _, _, area in folds])
+    heights = np.array([on_grid(fold.fpr, fold.tpr) for fold in folds])
+    aucs = np.array([fold.auc for fold in folds])
     return MeanROC(
-        GRID.copy(),
-        heights.mean(axis=0),
-        heights.std(axis=0, ddof=1),
-        float(aucs.mean()),
-        float(aucs.std(ddof=1)),
-        aucs,
-        [fold[:2] for fold in folds],
+        fpr=GRID,
+        tpr=heights.mean(axis=0),
+        tpr_sd=heights.std(axis=0, ddof=1),
+        auc=float(aucs.mean()),
+        auc_sd=float(aucs.std(ddof=1)),
+        fold_aucs=aucs,
+        _folds=[(fold.fpr.copy(), fold.tpr.copy()) for fold in folds],
     )
 
 
-def _points(curve: Any) -> tuple[Floats, Floats, float]:
-    if hasattr(curve, "fpr"):
-        return curve.fpr, curve.tpr, curve.auc
+def _read_fold(curve: HasCurve | Sequence[Column]) -> _Fold:
+    if isinstance(curve, HasCurve):
+        return _Fold(curve.fpr, curve.tpr, curve.auc)
     if not isinstance(curve, tuple | list) or len(curve) < 2:
         raise ValueError(
             f"Each curve must come from binary_roc or from .curve(horizon), or be a pair "
             f"(fpr, tpr); one is a {type(curve).__name__}."
         )
-    area = auc(curve[0], curve[1])
-    points = np.array(curve[:2], dtype=float)
-    points = points[:, ::-1] if points[0, 0] > points[0, -1] else points
-    if points[:, [0, -1]].tolist() != [[0, 1], [0, 1]]:
+    fpr, tpr = read_points(curve[0], curve[1])
+    if not is_whole(fpr, tpr):
         raise ValueError("Each (fpr, tpr) must run from (0, 0) to (1, 1); add the missing ends.")
-    return points[0], points[1], min(max(area, 0), 1)
+    return _Fold(fpr, tpr, float(np.trapezoid(tpr, fpr).clip(0, 1)))

@@ -1,14 +1,14 @@
 """The small results that the methods of a binary ROC curve return."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
 
 
 @dataclass(frozen=True)
 class Confusion:
     """The confusion table where positive means ``score >= threshold``, and its measures."""
 
-    threshold: Any
+    threshold: Hashable
     tp: int
     fp: int
     tn: int
@@ -26,7 +26,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class AUCInterval:
-    """An AUC with DeLong's standard error and interval."""
+    """An AUC with DeLong's standard error, and its confidence interval."""
 
     auc: float
     se: float

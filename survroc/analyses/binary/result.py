@@ -1,32 +1,36 @@
 """The ROC curve of a known, binary outcome."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from survroc.analyses.binary.intervals import BinaryInterval, read_confidence, with_limits
+from survroc.analyses.binary.pairing import same_subjects
 from survroc.analyses.binary.records import AUCDifference, AUCInterval, Confusion
-from survroc.analyses.common.estimable import FEW
-from survroc.analyses.common.options import check_fraction, for_each
+from survroc.analyses.common.confidence import Confidence
+from survroc.analyses.common.estimable import CONSTANT, FEW
 from survroc.analyses.common.results import Tabular
-from survroc.analyses.roc.roc_set import CONSTANT
+from survroc.arguments import Colors, Labels, Panels
 from survroc.arrays import Floats
 from survroc.estimators.ranking import Ranking
 from survroc.estimators.roc.binary import confusion_measures, partial_area
 from survroc.estimators.roc.curves import CurveWeights
-from survroc.inference.cutoffs import check_rule, choose_cutoff, is_rule
+from survroc.inference.cutoffs import Rule, as_rule
 from survroc.inference.influence import delong_terms
 from survroc.inference.uncertainty import Influence
 from survroc.input.cohort import Classes
 
 GRADES = ((0.9, "excellent"), (0.8, "good"), (0.7, "fair"), (0.6, "poor"), (0, "no discrimination"))
+Cutoff: TypeAlias = Hashable  # a score, a level of an ordered score, or the name of a rule
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class BinaryROC(Tabular):
-    """The ROC curve of one score. `binary_roc` makes it."""
+    """The ROC curve of one score, and its `auc`. `binary_roc` makes it."""
 
     auc: float
     _classes: Classes
@@ -38,12 +42,12 @@ class BinaryROC(Tabular):
         """Infinity, then each distinct score, falling. Positive is ``score >= threshold``."""
         return np.append(np.inf, self._ranking.cutoffs[:-1])
 
-    @cached_property
+    @property
     def fpr(self) -> Floats:
         """The false positive rate at each threshold."""
         return self._counts.fpr
 
-    @cached_property
+    @property
     def tpr(self) -> Floats:
         """The true positive rate at each threshold."""
         return self._counts.tpr
@@ -54,141 +58,273 @@ class BinaryROC(Tabular):
         return next(word for least, word in GRADES if round(self.auc, 12) >= least)
 
     def summary(self) -> pd.DataFrame:
-        """Return one row: `score, auc, grade, n, n_cases, n_controls, note`."""
-        cases, controls = int(self._counts.cases[-1]), int(self._counts.controls[-1])
-        notes = [
-            (CONSTANT, len(self.thresholds) == 2),
-            ("AUC below 0.5: a higher score means negative here", self.auc < 0.5),
-            (f"fewer than {FEW} in a class", min(cases, controls) < FEW),
-        ]
-        row = {
-            "score": self._classes.name,
-            "auc": self.auc,
-            "grade": self.grade,
-            "n": cases + controls,
-        }
-        note = "; ".join(text for text, applies in notes if applies)
-        return pd.DataFrame([{**row, "n_cases": cases, "n_controls": controls, "note": note}])
+        """Return the AUC and the size of each class.
 
-    def confusion(self, threshold: Any) -> Confusion:
-        """Return the confusion table where positive means ``score >= threshold``."""
-        point = int(np.count_nonzero(self.thresholds[1:] >= self._classes.levels.number(threshold)))
-        measures = confusion_measures(self._counts[[point, -1]])
-        return Confusion(threshold, **{name: values[0].item() for name, values in measures.items()})
+        Returns
+        -------
+        pandas.DataFrame
+            One row: `score, auc, grade, n, n_cases, n_controls, note`.
+        """
+        n_cases, n_controls = self._class_sizes
+        notes = []
+        if len(self.thresholds) == 2:
+            notes.append(CONSTANT)
+        if self.auc < 0.5:
+            notes.append("AUC below 0.5: a higher score means negative here")
+        if min(n_cases, n_controls) < FEW:
+            notes.append(f"fewer than {FEW} in a class")
+        row = {"score": self._classes.name, "auc": self.auc, "grade": self.grade}
+        row |= {"n": n_cases + n_controls, "n_cases": n_cases, "n_controls": n_controls}
+        return pd.DataFrame([row | {"note": "; ".join(notes)}])
+
+    def confusion(self, threshold: Cutoff, *, at_least: float | None = None) -> Confusion:
+        """Return the confusion table where positive means ``score >= threshold``.
+
+        Parameters
+        ----------
+        threshold : number or str
+            A score, or a rule of `best_cutoff`.
+        at_least : float, optional
+            The rate that the rule "sensitivity" or "specificity" must reach.
+
+        Returns
+        -------
+        Confusion
+            The four counts, and the measures made from them.
+        """
+        threshold, measures = self._measures_at(threshold, at_least)
+        return Confusion(
+            threshold, **{name: values.tolist()[0] for name, values in measures.items()}
+        )
+
+    def at_cutoff(
+        self,
+        value: Cutoff,
+        *,
+        at_least: float | None = None,
+        ci: bool = False,
+        confidence_level: float = 0.95,
+        interval: BinaryInterval | None = None,
+    ) -> pd.DataFrame:
+        """Return `confusion` as a table, if wished with intervals for its four rates.
+
+        Parameters
+        ----------
+        value, at_least : number or str, and float
+            As in `confusion`.
+        ci : bool
+            Add the limits of sensitivity, specificity, PPV and NPV, in columns such as `ppv_low`.
+            They hold for a threshold that was fixed beforehand.
+        confidence_level, interval : float, and {"logit", "wald"}
+            As in `confidence_interval`, with the binomial standard error.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row: `score`, then the fields of `Confusion`.
+        """
+        confidence = read_confidence(confidence_level, interval)
+        threshold, measures = self._measures_at(value, at_least)
+        if ci:
+            measures = with_limits(measures, confidence)
+        return pd.DataFrame({"score": [self._classes.name], "threshold": [threshold], **measures})
 
     def measures(self) -> pd.DataFrame:
-        """Return the fields of `confusion` at every threshold."""
-        levels, thresholds = self._classes.levels, self.thresholds
-        shown = [levels.label(each) for each in thresholds] if levels.names else thresholds
+        """Return the fields of `confusion` at every threshold.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each of `thresholds`.
+        """
+        levels = self._classes.levels
+        shown: Floats | list[Hashable] = self.thresholds
+        if levels.names or levels.stored_as is not None:
+            shown = [levels.label(threshold) for threshold in self.thresholds.tolist()]
         return pd.DataFrame({"threshold": shown, **confusion_measures(self._counts)}, copy=False)
 
     def best_cutoff(self, rule: str = "youden", *, at_least: float | None = None) -> Confusion:
-        """Return the `confusion` at the best threshold; rules are as in `SurvivalROC`."""
-        check_rule(rule, at_least)
-        point = choose_cutoff(self.fpr[1:], self.tpr[1:], rule, at_least)
-        if point is None:
-            cause = "the score is constant" if len(self.fpr) == 2 else f"none gives this {rule}"
-            raise ValueError(f"There is no best threshold: {cause}. .measures() lists them all.")
-        return self.confusion(self._classes.levels.label(self.thresholds[point + 1].item()))
+        """Return the `confusion` at the best threshold: the lowest among equally good ones.
+
+        Parameters
+        ----------
+        rule : {"youden", "corner", "sensitivity", "specificity"}
+            The largest sum of sensitivity and specificity; the point nearest (0, 1); or the best
+            of the thresholds whose sensitivity, or specificity, is `at_least` some value.
+        at_least : float, optional
+            That value, from 0 to 1.
+
+        Returns
+        -------
+        Confusion
+            Its `threshold` is an observed score.
+        """
+        return self.confusion(self._best_threshold(Rule(rule, at_least)))
 
     def partial_auc(self, specificity: tuple[float, float] = (0.9, 1.0)) -> float:
-        """Return the area over a range of specificity; a perfect score gives the range's width."""
+        """Return the area under the curve over a range of specificity.
+
+        Parameters
+        ----------
+        specificity : pair of numbers
+            The range, within 0 to 1.
+
+        Returns
+        -------
+        float
+            Not standardised: a perfect score gives the width of the range.
+        """
         limits = np.sort(np.ravel(specificity))
-        if len(limits) != 2 or not 0 <= limits[0] < limits[1] <= 1:
+        is_pair = len(limits) == 2 and limits.dtype.kind in "iuf"
+        if not is_pair or not 0 <= limits[0] < limits[1] <= 1:
             raise ValueError(
                 f"`specificity={specificity!r}` must be two different numbers from 0 to 1."
             )
-        return partial_area(self.fpr, self.tpr, 1 - limits[1], 1 - limits[0])
+        return partial_area(self._counts.fpr, self._counts.tpr, 1 - limits[1], 1 - limits[0])
 
-    def confidence_interval(self, confidence_level: float = 0.95) -> AUCInterval:
-        """Return the interval of DeLong et al. (1988), clipped to [0, 1]."""
-        se, low, high, _ = self._error().interval(
-            check_fraction("confidence_level", confidence_level, 0.95)
-        )
-        return AUCInterval(self.auc, se.item(), low.clip(0, 1).item(), high.clip(0, 1).item())
+    def confidence_interval(
+        self, confidence_level: float = 0.95, *, interval: BinaryInterval | None = None
+    ) -> AUCInterval:
+        """Return the AUC's interval, from the standard error of DeLong et al. (1988).
+
+        An AUC of 1 has a standard error of 0, and gets an exact binomial limit in its place.
+
+        Parameters
+        ----------
+        confidence_level : float
+            Between 0 and 1.
+        interval : {"logit", "wald"}, optional
+            "logit", the default, covers better in small samples. "wald" is pROC's.
+
+        Returns
+        -------
+        AUCInterval
+            With `auc, se, low, high`.
+        """
+        return self._interval(read_confidence(confidence_level, interval))
 
     def compare(
         self, other: "BinaryROC", *, paired: bool = True, confidence_level: float = 0.95
     ) -> AUCDifference:
-        """Return this AUC minus the other's: on the same subjects, unless ``paired=False``."""
+        """Return this AUC minus another's, with DeLong's test.
+
+        Parameters
+        ----------
+        other : BinaryROC
+            The curve to compare with.
+        paired : bool
+            Whether both are of the same subjects. Give False for separate cohorts.
+        confidence_level : float
+            Of the difference's Wald interval.
+
+        Returns
+        -------
+        AUCDifference
+            With `difference, low, high` and the two-sided `p_value`.
+        """
+        _check_curves([other], "compare")
         theirs = other._error()
         if paired:
-            theirs = Influence(theirs.estimate, theirs.terms[:, self._rows_in(other)])
+            places = same_subjects(self._classes, other._classes)
+            theirs = Influence(theirs.estimate, theirs.terms[:, places])
         error = self._error().minus(theirs, paired)
-        _, low, high, _ = error.interval(check_fraction("confidence_level", confidence_level, 0.95))
+        limits = Confidence.of(confidence_level).limits(error)
         return AUCDifference(
-            error.estimate.item(),
-            low.clip(-1, 1).item(),
-            high.clip(-1, 1).item(),
-            error.p_value().item(),
+            difference=error.estimate.item(),
+            low=limits.low.clip(-1, 1).item(),
+            high=limits.high.clip(-1, 1).item(),
+            p_value=error.p_value().item(),
         )
 
     def plot(
         self,
         *others: "BinaryROC",
-        ax: Any = None,
+        ax: "Panels | None" = None,
         ci: bool = False,
-        cutoff: Any = None,
+        cutoff: Cutoff = None,
         at_least: float | None = None,
         title: str | None = None,
-        colors: Any = None,
-        labels: Any = None,
+        colors: "Colors | None" = None,
+        labels: Labels | None = None,
         width: float | None = None,
         confidence_level: float = 0.95,
-    ) -> Any:
-        """Draw this curve, and any others, on one Axes. Options are as in `SurvivalROC.plot`."""
-        from survroc.plotting.roc import Line, Panel, draw_roc, entry
+        interval: BinaryInterval | None = None,
+    ) -> Panels:
+        """Draw this curve, and any others, on one Axes.
 
+        Parameters
+        ----------
+        *others : BinaryROC
+            More curves.
+        ax : Axes, optional
+            Where to draw.
+        ci : bool
+            Put each AUC's interval in the legend.
+        cutoff, at_least : number or str, and float
+            Mark this threshold, or the best one by a rule, as in `confusion`.
+        title : str, optional
+            The text above the figure.
+        colors, labels : list or dict, optional
+            In the order of the curves, or by score.
+        width : float, optional
+            In inches: 3.5 by default.
+        confidence_level, interval : float, and {"logit", "wald"}
+            As in `confidence_interval`.
+
+        Returns
+        -------
+        Axes
+            What was drawn on.
+        """
+        from survroc.analyses.binary.figure import binary_panel
+        from survroc.plotting.roc import draw_roc
+
+        _check_curves(list(others), "plot")
+        confidence = read_confidence(confidence_level, interval)
         rocs = [self, *others]
-        keys = [roc._classes.name for roc in rocs]
-        names = for_each("labels", labels, keys, keys)
-        lines = []
-        for roc, name, color in zip(
-            rocs, names, for_each("colors", colors, keys, [None] * len(rocs)), strict=True
-        ):
-            interval = roc.confidence_interval(confidence_level) if ci else None
-            at = None if cutoff is None else roc._at(cutoff, at_least)
-            label = entry(
-                str(name), roc.auc, interval and (interval.low, interval.high), at and at.threshold
-            )
-            lines.append(
-                Line(
-                    label,
-                    roc.fpr,
-                    roc.tpr,
-                    color,
-                    point=(1 - at.specificity, at.sensitivity) if at else None,
-                )
-            )
-        about = f"DeLong {confidence_level * 100:g}% CI" if ci else ""
-        return draw_roc([Panel(lines, legend_title=about)], ax, title, width)
+        panel = binary_panel(rocs, confidence if ci else None, cutoff, at_least, colors, labels)
+        return draw_roc([panel], ax, title, width)
 
-    def _at(self, cutoff: Any, at_least: float | None) -> Confusion:
-        """Return the confusion of a rule (True for Youden's) or of a fixed threshold."""
-        if is_rule(cutoff, at_least, self._classes.levels.names):
-            return self.best_cutoff(
-                "youden" if cutoff in (True, None) else cutoff, at_least=at_least
-            )
-        return self.confusion(cutoff)
+    @property
+    def _class_sizes(self) -> tuple[int, int]:
+        return int(self._counts.cases[-1]), int(self._counts.controls[-1])
+
+    def _best_threshold(self, rule: Rule) -> Hashable:
+        # The first point, at which nobody is positive, has no observed score for its threshold.
+        point = rule.choose(self._counts.fpr[1:], self._counts.tpr[1:])
+        if point is None:
+            is_constant = len(self.thresholds) == 2
+            cause = "the score is constant" if is_constant else f"none gives this {rule.name}"
+            raise ValueError(f"There is no best threshold: {cause}. .measures() lists them all.")
+        return self._classes.levels.label(self.thresholds[point + 1].item())
+
+    def _measures_at(
+        self, cutoff: Cutoff, at_least: float | None
+    ) -> tuple[Hashable, dict[str, Floats]]:
+        """Return the threshold that a value or a rule stands for, and the measures there."""
+        levels = self._classes.levels
+        rule = as_rule(cutoff, at_least, levels.names)
+        threshold = cutoff if rule is None else self._best_threshold(rule)
+        point = np.count_nonzero(self.thresholds[1:] >= levels.number(threshold))
+        with_totals = confusion_measures(self._counts[np.array([point, -1])])
+        return threshold, {name: values[:1] for name, values in with_totals.items()}
 
     def _error(self) -> Influence:
-        return Influence(
-            np.array([self.auc]), delong_terms(self._ranking, self._classes.is_positive)
-        )
+        terms = delong_terms(self._ranking, self._classes.is_positive)
+        return Influence(np.array([self.auc]), terms)
 
-    def _rows_in(self, other: "BinaryROC") -> Any:
-        ours, theirs = self._classes, other._classes
-        rows: Any = slice(None) if ours.index.equals(theirs.index) else None
-        if rows is None and len(ours.index) == len(theirs.index) and theirs.index.is_unique:
-            rows = theirs.index.get_indexer(ours.index)
-            rows = rows if (rows >= 0).all() and ours.index.is_unique else None
-        if rows is None or not np.array_equal(ours.is_positive, theirs.is_positive[rows]):
-            raise ValueError(
-                "A paired test needs the same subjects, with the same labels, in both curves. "
-                "survroc.binary_rocs keeps the rows that all scores share; for separate "
-                "cohorts, pass `paired=False`."
-            )
-        return rows
+    def _interval(self, confidence: Confidence) -> AUCInterval:
+        limits = confidence.share_limits(self._error(), np.array([min(self._class_sizes)]))
+        return AUCInterval(self.auc, limits.se.item(), limits.low.item(), limits.high.item())
 
     def _caption(self) -> str:
         return "Binary ROC"
+
+
+def _check_curves(curves: list[BinaryROC], method: str) -> None:
+    for curve in curves:
+        if not isinstance(curve, BinaryROC):
+            raise ValueError(
+                f".{method}() takes results of binary_roc, one by one, "
+                f"not a {type(curve).__name__}."
+            )

@@ -15,16 +15,28 @@ def binary_curve(ranking: Ranking, is_positive: Bools) -> CurveWeights:
 
 def confusion_measures(curve: CurveWeights) -> dict[str, Floats]:
     """Return the confusion table and the measures made from it, at each threshold."""
-    tp, fp, rates = curve.cases, curve.controls, curve.rates()
+    tp, fp = curve.cases, curve.controls
     fn, tn = tp[-1] - tp, fp[-1] - fp
+    rates = curve.rates()
+    sensitivity, specificity = rates["sensitivity"], rates["specificity"]
     return {
-        **{"tp": tp, "fp": fp, "tn": tn, "fn": fn, **rates},
+        "tp": tp,
+        "fp": fp,
+        "tn": tn,
+        "fn": fn,
+        **rates,
         "accuracy": (tp + tn) / (tp + fp + tn + fn),
         "f1": 2 * tp / (2 * tp + fp + fn),
-        "youden": rates["sensitivity"] + rates["specificity"] - 1,
-        "lr_positive": ratio(rates["sensitivity"], fp / (fp + tn)),
-        "lr_negative": ratio(fn / (tp + fn), rates["specificity"]),
+        "youden": sensitivity + specificity - 1,
+        "lr_positive": ratio(sensitivity, fp / (fp + tn)),
+        "lr_negative": ratio(fn / (tp + fn), specificity),
     }
+
+
+def rate_denominators(measures: dict[str, Floats]) -> dict[str, Floats]:
+    """Return the number of subjects of whom each rate of `confusion_measures` is a share."""
+    tp, fp, tn, fn = (measures[name] for name in ("tp", "fp", "tn", "fn"))
+    return {"sensitivity": tp + fn, "specificity": tn + fp, "ppv": tp + fp, "npv": tn + fn}
 
 
 def partial_area(fpr: Floats, tpr: Floats, low: float, high: float) -> float:

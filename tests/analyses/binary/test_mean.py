@@ -29,3 +29,17 @@ def test_time_dependent_curves_keep_their_own_aucs(pbc):
     for curves, message in [([roc.curve(1)], "at least two"), ([roc, roc], "SurvivalROC")]:
         with pytest.raises(ValueError, match=message):
             sr.mean_roc(curves)
+
+
+def test_the_figure_draws_the_mean_and_nothing_outside_changes_it():
+    fpr, tpr = np.array([0, 0.2, 1.0]), np.array([0, 0.8, 1.0])
+    mean = sr.mean_roc([(fpr, tpr), ([0, 1], [0, 1])])
+    before = mean.tpr.tolist()
+    for values in (fpr, tpr, mean.fpr, mean.tpr, mean.tpr_sd, mean.fold_aucs):
+        values *= 100
+    assert (mean.tpr.tolist(), mean.fpr[-1], mean.fold_aucs[1]) == (before, 1, 0.5)
+    ax = mean.plot(folds=True, color="red", label="Forest", title="Folds")
+    assert (ax.get_legend().texts[0].get_text()[:6], ax.get_title()) == ("Forest", "Folds")
+    drawn = [line.get_ydata().tolist() for line in ax.lines if line.get_color() == "red"]
+    assert sorted(drawn) == sorted([before, [0, 0.8, 1], [0, 1]])
+    assert len(mean.plot().lines) == 2
