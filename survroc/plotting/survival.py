@@ -1,103 +1,162 @@
-"""The survival curves of risk groups."""
+"""The survival, or cumulative incidence, of groups of patients."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import ColorType
 
-from survroc.arrays import Bools, Floats
+from survroc.arguments import Panels
+from survroc.arrays import Floats
 from survroc.plotting import canvas, style
+from survroc.plotting.at_risk import NumbersAtRisk, Row
 
-_MANY = 5000  # more points than this are drawn as an image, to keep a PDF small
+_MOST_STEPS = 5000  # more cannot be seen, and only make a PDF large
+_MOST_MARKS = 1000  # more would merge into a thick line
+_ASPECT = 0.8  # of a panel, before its heading and its table are added
+_PAD = 0.06  # inches
 
 
-class Group(NamedTuple):
-    """A fitted Kaplan-Meier curve."""
+class Curve(NamedTuple):
+    """A group's step function, from time 0 to its last follow-up, with its band."""
+
+    label: str  # in the legend
+    name: str  # beside its numbers at risk
+    color: ColorType
+    time: Floats
+    height: Floats
+    band: tuple[Floats, Floats] | None
+    follow_up: Floats  # each patient's time, rising
+    censored: Floats  # the distinct times of censoring
+
+
+class Panel(NamedTuple):
+    """The curves of one cohort, and some lines of statistics."""
+
+    curves: list[Curve]
+    statistics: list[str]
+    title: str | None
+
+
+class TimeAxis(NamedTuple):
+    """The axis of time. By default, a panel ends with its own follow-up."""
 
     label: str
-    time: Floats
-    survival: Floats
-    low: Floats
-    high: Floats
-    at_risk: Floats  # just before each time
-    censored: Bools  # whether anyone was, at each time
+    last: float | None
+    step: float | None
 
 
 def draw_survival(
-    groups: list[Group],
-    lines: list[str],
-    ax: Any,
-    *,
-    xlabel: str,
-    colors: list[Any],
-    bands: bool,
+    panels: list[Panel],
+    time_axis: TimeAxis,
+    is_incidence: bool,
+    ax: "Panels | None",
     title: str | None,
     width: float | None,
-) -> Axes:
-    """Draw the curves, some `lines` of statistics, and the numbers at risk under them."""
-    (axes,) = canvas.panels(ax, 1, width, aspect=1.05)
-    size = style.dress(axes, xlabel, "Survival probability", title)
-    end = max(group.time[-1] for group in groups)
-    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end)
-    ticks = [tick for tick in ticks if 0 <= tick <= end]
-    handles = []
-    for row, (group, color) in enumerate(zip(groups, colors, strict=True), start=1):
-        shown = np.unique(np.linspace(0, len(group.time) - 1, _MANY).astype(int))
-        time, survival = group.time[shown], group.survival[shown]
-        handles += axes.step(time, survival, where="post", color=color, linewidth=size / 7)
-        if len(group.time) <= _MANY:
-            marks = group.censored
-            axes.plot(
-                time[marks], survival[marks], "|", color=color, markersize=3, markeredgewidth=0.5
-            )
-        if bands:
-            axes.fill_between(
-                time,
-                group.low[shown],
-                group.high[shown],
-                step="post",
-                color=color,
-                alpha=0.16,
-                linewidth=0,
-            )
-        counts = np.append(group.at_risk, 0)[group.time.searchsorted(ticks)]
-        for tick, count in zip(ticks, counts, strict=True):
-            _under(axes, f"{count:.0f}", tick, row, size, ha="center", color=color)
-        indent = 4 + size * 0.35 * len(f"{max(one.at_risk[0] for one in groups):.0f}")
-        _under(axes, group.label.split()[0], 0, row, size, indent, ha="right", color=color)
-    _under(axes, "Number at risk", 0, 0, size, size, ha="left")
-    # Survival starts at 1, so a strip above it is the one place that no curve can reach.
-    axes.set(
-        xlim=(-0.02 * end, 1.02 * end), ylim=(0, 1.22), xticks=ticks, yticks=np.linspace(0, 1, 6)
-    )
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines["left"].set_bounds(0, 1)
-    labels = [group.label for group in groups]
-    style.legend(axes, handles, labels, "", size - 1.5, loc="upper left", borderaxespad=0.1)
-    axes.text(
-        1,
-        0.99,
-        "\n".join(lines),
-        transform=axes.transAxes,
-        ha="right",
-        va="top",
-        fontsize=size - 1.5,
-    )
-    return axes
+) -> Panels:
+    """Draw each panel's curves, with the statistics over them and the numbers at risk under."""
+    axes = canvas.panels(ax, len(panels), width, _ASPECT)
+    ylabel = "Cumulative incidence" if is_incidence else "Survival probability"
+    headings, tables = [], []  # their heights in inches
+    for one, panel in zip(axes, panels, strict=True):
+        own_title = panel.title
+        if len(panels) == 1 and title is not None:
+            own_title = title
+        size = style.dress(one, time_axis.label, ylabel, own_title)
+        lines = [_draw_curve(one, curve, size) for curve in panel.curves]
+        last = time_axis.last or max(curve.time[-1] for curve in panel.curves) or 1
+        one.set_xlim(-0.02 * last, 1.02 * last)
+        rows = [Row(curve.name, curve.color, curve.follow_up) for curve in panel.curves]
+        NumbersAtRisk(one, rows, time_axis.step, size)
+        tables.append(NumbersAtRisk.height(len(rows), size))
+        headings.append(_draw_heading(one, panel, lines, size - 1.5))
+    if len(panels) > 1:
+        style.headline(axes, title)
+
+    has_title = title is not None or len(panels) > 1
+    outside = max(tables) + (0.2 if has_title else 0)
+    if ax is None:
+        canvas.heighten(axes[0], max(headings) + outside)
+    ticks = _incidence_ticks(panels) if is_incidence else np.linspace(0, 1, 6)
+    for one in axes:
+        _leave_room(one, ticks, max(headings), outside)
+    return axes[0] if len(axes) == 1 else np.array(axes, dtype=object)
 
 
-def _under(
-    ax: Axes, text: str, x: float, row: int, size: float, left: float = 0, **look: Any
-) -> None:
-    ax.annotate(
-        text,
-        (x, 0),
-        (-left, -4 - row * size * 1.2),
-        ("data", ax.xaxis.label),
-        "offset points",
-        va="top",
-        fontsize=size - 1,
-        annotation_clip=False,
-        **look,
+def _draw_curve(ax: Axes, curve: Curve, size: float) -> Line2D:
+    n_steps = len(curve.time)
+    shown = np.linspace(0, n_steps - 1, min(n_steps, _MOST_STEPS)).round().astype(int)
+    time = curve.time[shown]
+    (line,) = ax.step(
+        time, curve.height[shown], where="post", color=curve.color, linewidth=size / 7
     )
+    if len(curve.censored) <= _MOST_MARKS:
+        heights = curve.height[curve.time.searchsorted(curve.censored, "right") - 1]
+        ax.plot(
+            curve.censored,
+            heights,
+            "|",
+            color=curve.color,
+            markersize=size * 0.42,
+            markeredgewidth=size / 16,
+        )
+    if curve.band is not None:
+        low, high = curve.band
+        ax.fill_between(
+            time, low[shown], high[shown], step="post", color=curve.color, alpha=0.16, linewidth=0
+        )
+    return line
+
+
+def _draw_heading(ax: Axes, panel: Panel, lines: list[Line2D], size: float) -> float:
+    """Put the legend beside the statistics, or over them if need be; return the inches used."""
+    labels = [curve.label for curve in panel.curves]
+    width = canvas.room(ax)[0] * 0.97
+    statistics = ax.annotate(
+        "\n".join(panel.statistics),
+        xy=(1, 1),
+        xycoords="axes fraction",
+        xytext=(0, -1),
+        textcoords="offset points",
+        horizontalalignment="right",
+        verticalalignment="top",
+        linespacing=1.3,
+        fontsize=size,
+    )
+    text_width, text_height = style.inches(style.fit(statistics, width, style.SMALLEST))
+    place = {"loc": "upper left", "borderaxespad": 0, "borderpad": 0.15, "columnspacing": 1}
+    legend_width, legend_height = style.inches(style.legend(ax, lines, labels, "", size, **place))
+    if legend_width + _PAD + text_width <= width:
+        return max(legend_height, text_height) + _PAD
+
+    n_columns = int(np.clip(width // (legend_width + _PAD), 1, len(lines)))
+    legend = style.legend(ax, lines, labels, "", size, ncols=n_columns, **place)
+    legend_height = style.inches(legend)[1]
+    statistics.xy = (0, 1)
+    statistics.set(horizontalalignment="left", position=(1, -1 - 72 * legend_height))
+    return legend_height + text_height + _PAD
+
+
+def _incidence_ticks(panels: list[Panel]) -> Floats:
+    """Return round ticks that reach the highest curve or band."""
+    highest = 0.01
+    for panel in panels:
+        for curve in panel.curves:
+            top = curve.height if curve.band is None else curve.band[1]
+            highest = max(highest, top.max())
+    return np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, highest))
+
+
+def _leave_room(ax: Axes, ticks: Floats, heading: float, outside: float) -> None:
+    """Keep a strip above the last tick, where no curve can reach, for the heading."""
+    height = canvas.room(ax)[1]
+    if canvas.root(ax).get_layout_engine() is not None:
+        height -= outside  # the layout takes that out of the Axes
+    share = min(heading / max(height, heading), 0.6)
+    ax.set_yticks(ticks)
+    ax.set_ylim(0, ticks[-1] / (1 - share))
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines["left"].set_bounds(0, ticks[-1])
+    ax.yaxis.label.set_y((1 - share) / 2)

@@ -1,102 +1,233 @@
 """Splitting patients into risk groups."""
 
+import copy
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from survroc.analyses.common.confidence import Confidence
+from survroc.analyses.common.options import check_count, draw_seed, one_of
+from survroc.analyses.common.public import public
+from survroc.analyses.groups.comparison import Comparison, Correction
+from survroc.analyses.groups.cutoffs import LEVELS, Cutter
+from survroc.analyses.groups.grouping import Grouping
 from survroc.analyses.groups.result import RiskGroups
-from survroc.arrays import EVENT, Bools, Floats
-from survroc.input.cohort import read_cohort
-from survroc.input.horizons import check_unit
-from survroc.messages import quoted, warn
+from survroc.analyses.groups.tables import why_no_ratio
+from survroc.analyses.roc.method import MethodName
+from survroc.arguments import Column, Score, Seed, Table, Time, Times, TimeUnit, Values
+from survroc.arrays import COMPETING, EVENT, Floats
+from survroc.estimators.follow_up import FollowUp
+from survroc.input.cohort import Cohort, Rows, read_cohort
+from survroc.messages import listing, quoted, warn
+
+_ALL, _EACH = "all", "each"
 
 
+@public
 def risk_groups(
-    time: Any,
-    event: Any,
-    score: Any,
+    time: Time,
+    event: Column,
+    score: Score,
     *,
-    data: Any = None,
-    cutoff: Any = "median",
-    time_unit: str | None = None,
-    event_value: Any = None,
+    data: Table | None = None,
+    cutoff: float | str | Sequence[float | str] | None = "median",
+    time_unit: TimeUnit | None = None,
+    by: Column | None = None,
+    cutoff_from: Hashable = None,
+    event_value: Values | None = None,
+    competing: Values | None = None,
+    reference: Hashable = None,
+    years: float | None = None,
+    times: Times | None = None,
+    at_least: float | None = None,
+    method: MethodName | None = None,
+    confidence_level: float = 0.95,
+    n_permutations: int | None = None,
+    rng: Seed = 0,
 ) -> RiskGroups:
     """Split patients into high risk (``score > cutoff``) and low, and compare their survival.
 
     Parameters
     ----------
-    time, event, score, data, event_value
+    time, event, score : column name or array-like
         As in `survival_roc`, for one score.
-    cutoff : "median" or number
-        For a validation cohort, give the training cohort's: `Signature.cutoff`.
+    data : table, optional
+        The table that holds the named columns.
+    cutoff : str, number, list or None
+        - "median", "tertiles" or "quartiles".
+        - A number, such as `Signature.cutoff`; or a list of them, for more groups.
+        - "logrank": the split with the largest log-rank statistic and at least 10% of the
+          patients on each side, as survminer's ``surv_cutpoint``. Report its `corrected_p`.
+        - "youden", "corner", "sensitivity" or "specificity": that rule of
+          `SurvivalROC.best_cutoff`, at the one horizon given by `years` or `times`.
+        - None: a group for each level of a category, such as stage.
     time_unit : {"days", "months", "years"}, optional
-        With it, the figures show years.
+        With it, the figures and `RiskGroups.table` show years.
+    by : column name or array-like, optional
+        Cohorts or subgroups, each compared on its own and drawn as a panel.
+    cutoff_from : value, "all" or "each", optional
+        The cohort of `by` in which a rule finds the cutoff for all of them: the first by
+        default. "all" pools them, which suits subgroups; "each" gives each its own.
+    event_value : value or list, optional
+        What in `event` means the event, as in `survival_roc`.
+    competing : value or list, optional
+        What in `event` means a competing event. The curves are then cumulative incidences, and
+        the log-rank test and hazard ratio are cause-specific.
+    reference : value, optional
+        The group that hazard ratios are against: the lowest, or the first level, by default.
+    years, times : number, optional
+        The horizon of a ROC curve's rule: in years, or in the unit of `time`.
+    at_least : float, optional
+        The rate that the rule "sensitivity" or "specificity" must reach.
+    method : {"km", "ipcw", "nne"}, optional
+        The estimator of that ROC curve: "km", or "ipcw" under competing risks, by default.
+    confidence_level : float
+        Of every interval and band.
+    n_permutations : int, optional
+        For `corrected_p`: 10,000 by default. With 0, and by default above 5,000 patients with at
+        least 200 events, a large-sample formula takes their place.
+    rng : int or numpy Generator
+        Seeds the permutations.
+
+    Returns
+    -------
+    RiskGroups
+        The groups and their statistics, with `summary`, `table`, `plot` and `plot_scores`.
+
+    References
+    ----------
+    Kaplan and Meier (1958), Journal of the American Statistical Association 53, 457-481. The
+    log-rank test: Mantel (1966), Cancer Chemotherapy Reports 50, 163-170. The log-rank cutpoint:
+    Hothorn and Lausen (2003), Computational Statistics & Data Analysis 43, 121-137.
 
     Examples
     --------
     >>> import survroc as sr
-    >>> df = sr.read_table("data/pbc.csv")
-    >>> round(sr.risk_groups("days", "died", "mayo_score", data=df).c_index, 3)
-    0.843
+    >>> df = sr.load_example("pbc")
+    >>> groups = sr.risk_groups("days", "died", "mayo_score", data=df, cutoff=7.5)
+    >>> round(groups.hazard_ratio, 2), round(groups.c_index, 3)
+    (13.65, 0.843)
+    >>> sr.risk_groups("days", "died", "mayo_score", data=df, cutoff="logrank").cutoff
+    5.2848
     """
-    from lifelines.statistics import logrank_test
-    from lifelines.utils import concordance_index
-
-    cohort = read_cohort(time, event, score, data=data, event_value=event_value)
-    if len(cohort.scores) != 1:
-        raise ValueError("risk_groups takes one score; call it once for each.")
-    cohort.warn_of_note()
-    check_unit(cohort.time, time_unit)
-    ((name, values),) = cohort.scores.items()
-    levels = cohort.levels[name]
-    number = (
-        float(np.median(values))
-        if isinstance(cutoff, str) and cutoff == "median"
-        else levels.number(cutoff)
+    cohort = read_cohort(
+        time,
+        event,
+        score,
+        data=data,
+        time_unit=time_unit,
+        by=by,
+        event_value=event_value,
+        competing=competing,
+        categories=cutoff is None,
     )
-    is_high, is_event = values > number, cohort.status == EVENT
-    if is_high.all() or not is_high.any():
-        raise ValueError(
-            f"The cutoff {number:g} puts everyone in one group: {quoted(name)} runs from "
-            f"{values.min():g} to {values.max():g}. Check its scale, or give another `cutoff`."
+    values = _one_score(cohort)
+    _check_comparable(cohort)
+    cutter = Cutter.of(cutoff, cohort, years, times, at_least, method)
+    names = cutter.group_names()
+    reference_number = 0
+    if reference is not None:
+        reference_number = names.index(one_of("reference", reference, names))
+    correction = _correction(cutter, n_permutations, rng)
+    confidence = Confidence.of(confidence_level)
+
+    follow_ups = {label: _sorted(cohort, rows) for label, rows in cohort.groups.items()}
+    sources = _sources(cohort, cutter, cutoff_from)
+    cutoffs = {}
+    for source in dict.fromkeys(sources.values()):
+        follow_up = follow_ups.get(source) or _sorted(cohort, slice(None))
+        where = "" if source is None else f" in {quoted(source)}"
+        cutoffs[source] = cutter.choose(follow_up, values[follow_up.rows], where)
+
+    comparisons, cutoff_notes = {}, {}
+    for label, follow_up in follow_ups.items():
+        source = sources[label]
+        comparisons[label] = Comparison(
+            follow_up,
+            values[follow_up.rows],
+            cutoffs[source],
+            reference_number,
+            confidence,
+            correction if source in (label, None) else None,
+            is_ordered=cutter.rule != LEVELS,
         )
-    last = cohort.time == cohort.time.max()
-    if (not is_event[~last].any() and np.ptp(cohort.status[last]) == 0) or not cohort.time.any():
+        cutoff_notes[label] = ""
+        if source != label and cutter.fixed is None:
+            cutoff_notes[label] = f"cutoff from {'all cohorts' if source is None else source}"
+    has_competing = bool((cohort.status == COMPETING).any())
+    grouping = Grouping(cohort, cutter, names, comparisons, cutoff_notes, has_competing)
+    _check_groups(grouping, values)
+    return RiskGroups(grouping, copy.deepcopy(data))
+
+
+def _one_score(cohort: Cohort) -> Floats:
+    scores = list(cohort.scores.values())
+    if len(scores) != 1 or scores[0].ndim != 1:
+        raise ValueError("risk_groups takes one score; call it once for each.")
+    return scores[0]
+
+
+def _check_comparable(cohort: Cohort) -> None:
+    is_event = cohort.status == EVENT
+    first_event = cohort.time.min(where=is_event, initial=np.inf)
+    is_outlived = cohort.time.max() > first_event or (cohort.time[~is_event] == first_event).any()
+    if not is_outlived or not cohort.time.any():
         raise ValueError("Nobody is known to outlive an event, so there is nothing to compare.")
-    groups = pd.Categorical.from_codes(is_high.astype(int), pd.Index(["low", "high"]), ordered=True)
-    test = logrank_test(
-        cohort.time[is_high], cohort.time[~is_high], is_event[is_high], is_event[~is_high]
-    )
-    return RiskGroups(
-        levels.label(number),
-        pd.Series(groups, cohort.index[cohort.rows], name="risk"),
-        float(test.p_value),
-        *_hazard_ratio(cohort.time, is_event, is_high),
-        float(concordance_index(cohort.time, -values, is_event)),
-        replace(
-            cohort,
-            time=cohort.time.copy(),
-            status=cohort.status.copy(),
-            scores={name: values.copy()},
-        ),
-        time_unit,
-        data,
-    )
 
 
-def _hazard_ratio(time: Floats, is_event: Bools, is_high: Bools) -> tuple[float, float, float]:
-    from lifelines import CoxPHFitter
+def _correction(cutter: Cutter, n_permutations: int | None, rng: Seed) -> Correction | None:
+    if n_permutations is not None:
+        check_count("n_permutations", n_permutations, 0)
+        if not cutter.uses_outcomes:
+            raise ValueError(
+                "`n_permutations` applies only to a cutoff that is chosen on the outcomes, such "
+                "as `cutoff='logrank'`. Any other needs no correction."
+            )
+    return Correction(n_permutations, draw_seed(rng)) if cutter.uses_outcomes else None
 
-    if not all(
-        (is_event & side & (time <= time[~side].max())).any() for side in (is_high, ~is_high)
-    ):
-        warn("One group has no event while the other is at risk, so the hazard ratio is NaN.")
-        return np.nan, np.nan, np.nan
-    table = pd.DataFrame({"time": time, "event": is_event, "high": is_high.astype(float)})
-    fit = CoxPHFitter().fit(
-        table, "time", "event", fit_options={"precision": 1e-10, "r_precision": 1e-14}
-    )
-    low, high = np.exp(fit.confidence_intervals_.iloc[0])
-    return float(fit.hazard_ratios_.iloc[0]), float(low), float(high)
+
+def _sorted(cohort: Cohort, rows: Rows) -> FollowUp:
+    """Put some patients in time order, each knowing its place in the whole cohort."""
+    follow_up = FollowUp.sort(cohort.time[rows], cohort.status[rows], np.array([np.inf]))
+    return follow_up if isinstance(rows, slice) else replace(follow_up, rows=rows[follow_up.rows])
+
+
+def _sources(cohort: Cohort, cutter: Cutter, cutoff_from: Hashable) -> dict[Hashable, Hashable]:
+    """Return, for each cohort, the one in which its cutoff is found; None is all of them."""
+    labels = list(cohort.groups)
+    if cutoff_from is None:
+        return dict.fromkeys(labels, labels[0])
+    if labels == [None] or cutter.fixed is not None:
+        raise ValueError(
+            "`cutoff_from` applies only with `by`, and where `cutoff` is a rule, such as 'median'."
+        )
+    source = one_of("cutoff_from", cutoff_from, [*labels, _ALL, _EACH])
+    if source in labels:
+        return dict.fromkeys(labels, source)
+    return {label: label if source == _EACH else None for label in labels}
+
+
+def _check_groups(grouping: Grouping, score: Floats) -> None:
+    """Raise if a group is empty in every cohort, and warn of hazard ratios that do not exist."""
+    cutter = grouping.cutter
+    sizes = np.sum([one.sizes for one in grouping.comparisons.values()], axis=0)
+    name, lowest, highest = quoted(cutter.score_name), score.min(), score.max()
+    if cutter.rule == LEVELS and lowest == highest:
+        raise ValueError(f"{name} is {cutter.show(lowest)} for everyone, so there is one group.")
+    if cutter.rule != LEVELS and not sizes.all():
+        assert cutter.fixed is not None  # a rule leaves no group empty where it was applied
+        problem = "puts everyone in one group" if len(sizes) == 2 else "leaves a group empty"
+        raise ValueError(
+            f"The cutoff {listing(map(cutter.show, cutter.fixed))} {problem}: {name} runs from "
+            f"{cutter.show(lowest)} to {cutter.show(highest)}, and a group holds the scores "
+            "above its cutoff. Check its scale, or give another `cutoff`."
+        )
+    reasons = [
+        reason if label is None else f"in {quoted(label)}, {reason}"
+        for label, comparison in grouping.comparisons.items()
+        for number in range(len(sizes))
+        if (reason := why_no_ratio(grouping, comparison, number))
+    ]
+    if reasons:
+        warn(f"A hazard ratio is NaN: {'; '.join(dict.fromkeys(reasons))}.")

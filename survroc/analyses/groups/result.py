@@ -1,163 +1,278 @@
-"""High and low risk groups."""
+"""Patients in groups, and how their survival compares."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.common.options import for_each
+from survroc.analyses.common.options import one_of
 from survroc.analyses.common.results import Tabular
-from survroc.arrays import EVENT, Bools, Floats
-from survroc.input.cohort import Cohort
-from survroc.input.columns import as_frame, line_up
-from survroc.input.horizons import PER_YEAR, time_axis_label
-from survroc.input.markers import marker_matrix, select_columns
+from survroc.analyses.groups.bands import BandKind, Bands
+from survroc.analyses.groups.comparison import Comparison
+from survroc.analyses.groups.cutoffs import LEVELS
+from survroc.analyses.groups.grouping import Grouping
+from survroc.analyses.groups.tables import summary_table, survival_table
+from survroc.arguments import Colors, Columns, Labels, Panels, Table, Times
+from survroc.input.markers import markers_for
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RiskGroups(Tabular):
-    """Patients split at a cutoff. `risk_groups` makes it.
+    """Patients split by a score, or by the levels of a category. `risk_groups` makes it.
 
-    Attributes
-    ----------
-    cutoff : float
-    groups : pandas.Series
-        "high" where ``score > cutoff``, else "low", for each row that was used.
-    logrank_p : float
-    hazard_ratio, low, high : float
-        Of high against low risk, with 95% limits.
-    c_index : float
-        Harrell's concordance of the score itself, not of the two groups.
+    Each statistic is a number. With `by` it is a Series by cohort, and with more than two groups
+    the hazard ratios are a Series by group.
     """
 
-    cutoff: Any
-    groups: pd.Series
-    logrank_p: float
-    hazard_ratio: float
-    low: float
-    high: float
-    c_index: float
-    _cohort: Cohort
-    _time_unit: str | None
-    _data: Any
+    _grouping: Grouping
+    _data: Table | None  # a copy, for the markers of `plot_scores`
+
+    @property
+    def cutoff(self) -> Hashable | pd.Series:
+        """The cutoff; a tuple if there are several, and a Series if each cohort has its own."""
+        cutter = self._grouping.cutter
+        if cutter.rule == LEVELS:
+            return None
+        by_cohort = {}
+        for cohort, comparison in self._grouping.comparisons.items():
+            labels = tuple(cutter.levels.label(one) for one in comparison.cutoffs.tolist())
+            by_cohort[cohort] = labels[0] if len(labels) == 1 else labels
+        distinct = set(by_cohort.values())
+        return distinct.pop() if len(distinct) == 1 else _by_cohort(by_cohort, "cutoff")
+
+    @property
+    def groups(self) -> pd.Series:
+        """The group of each row that was used: "high" where ``score > cutoff``, else "low"."""
+        cohort = self._grouping.cohort
+        index = cohort.index[cohort.rows]
+        codes = np.empty(len(index), dtype=int)
+        for comparison in self._grouping.comparisons.values():
+            codes[comparison.follow_up.rows] = comparison.group
+        groups = pd.Categorical.from_codes(codes, pd.Index(self._grouping.names), ordered=True)
+        return pd.Series(groups, index, name="risk")
+
+    @property
+    def logrank_p(self) -> float | pd.Series:
+        """The p-value of the log-rank test, which takes the cutoff as fixed beforehand."""
+        return self._each_cohort("logrank_p", lambda one: one.logrank_p)
+
+    @property
+    def corrected_p(self) -> float | pd.Series:
+        """The p-value that allows for a cutoff chosen on these outcomes; else NaN."""
+        return self._each_cohort("corrected_p", lambda one: one.corrected_p)
+
+    @property
+    def c_index(self) -> float | pd.Series:
+        """Harrell's concordance of the score itself, not of the groups; NaN for a category."""
+        return self._each_cohort("c_index", lambda one: one.c_index.value)
+
+    @property
+    def hazard_ratio(self) -> float | pd.Series:
+        """The hazard of high against low risk, or of each group against the reference."""
+        return self._each_ratio("hazard_ratio", 0)
+
+    @property
+    def low(self) -> float | pd.Series:
+        """The lower confidence limit of `hazard_ratio`."""
+        return self._each_ratio("low", 1)
+
+    @property
+    def high(self) -> float | pd.Series:
+        """The upper confidence limit of `hazard_ratio`."""
+        return self._each_ratio("high", 2)
 
     def summary(self) -> pd.DataFrame:
-        """Return one row, with the size of each group and the statistics."""
-        names = ["logrank_p", "hazard_ratio", "low", "high", "c_index"]
-        sizes = {"n_high": self._is_high.sum(), "n_low": (~self._is_high).sum()}
-        return pd.DataFrame(
-            [{"cutoff": self.cutoff, **sizes, **{name: getattr(self, name) for name in names}}]
-        )
+        """Return the statistics, in a row for each cohort and each group but the reference.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, horizon, rule, cutoff, n_high, n_low, corrected_p, logrank_p,
+            hazard_ratio, low, high, c_index, c_low, c_high, note`; `group` is the cohort. Where
+            the comparison is not high against low, `risk_group, reference, n, n_reference` take
+            the place of `n_high, n_low`.
+        """
+        return summary_table(self._grouping)
+
+    def table(
+        self,
+        *,
+        years: Times | None = None,
+        times: Times | None = None,
+        interval: BandKind = "log-log",
+    ) -> pd.DataFrame:
+        """Return each group's size, events, median survival and survival at some horizons.
+
+        Parameters
+        ----------
+        years : number or list of numbers, optional
+            The horizons: 1 to 5 by default. They need the `time_unit` of `risk_groups`; without
+            it and without `times`, the table stops at the medians.
+        times : number or list of numbers, optional
+            The horizons in the unit of the follow-up times, in place of `years`.
+        interval : {"log-log", "log"}
+            The scale of the intervals, with Greenwood's variance. R's default is "log".
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score, group, horizon, risk_group, n, events, median, median_low, median_high,
+            at_risk, survival, low, high, note`, with medians in the unit of the horizons. Under
+            competing risks it has `competing`, and the cumulative `incidence` for `survival`.
+        """
+        cohort = self._grouping.cohort
+        horizons = None
+        if years is not None and cohort.time_unit is None:
+            raise ValueError(
+                "`years` needs the unit of time: pass `time_unit` to risk_groups. Or give the "
+                "horizons in the times' own unit, with `times`."
+            )
+        if times is not None or cohort.time_unit is not None:
+            horizons = cohort.horizons(years, times)
+        return survival_table(self._grouping, horizons, self._bands(interval))
 
     def plot(
         self,
         *,
-        ax: Any = None,
+        ax: "Panels | None" = None,
+        group: Hashable = None,
         ci: bool = True,
+        interval: BandKind = "log-log",
+        max_time: float | None = None,
+        tick_step: float | None = None,
         title: str | None = None,
-        colors: Any = None,
+        colors: "Colors | None" = None,
+        labels: Labels | None = None,
         width: float | None = None,
-    ) -> Any:
-        """Draw the Kaplan-Meier curves, their 95% bands, the statistics and the numbers at risk."""
-        from lifelines import KaplanMeierFitter
+    ) -> Panels:
+        """Draw the Kaplan-Meier curves with their statistics and the numbers at risk.
 
-        from survroc.plotting import style
-        from survroc.plotting.survival import Group, draw_survival
+        Under competing risks, the curves are cumulative incidences.
 
-        time, label = self._time()
-        groups = []
-        for name, members in [("High risk", self._is_high), ("Low risk", ~self._is_high)]:
-            fit = KaplanMeierFitter().fit(time[members], self._cohort.status[members])
-            table, limits = fit.event_table, fit.confidence_interval_.to_numpy().T
-            survival = fit.survival_function_.to_numpy()[:, 0]
-            groups.append(
-                Group(
-                    name,
-                    fit.timeline,
-                    survival,
-                    limits[0],
-                    limits[1],
-                    table["at_risk"].to_numpy(),
-                    table["censored"].to_numpy() > 0,
-                )
-            )
-        lines = [
-            "Log-rank p " + ("< 0.001" if self.logrank_p < 0.001 else f"= {self.logrank_p:.3f}")
-        ]
-        if np.isfinite(self.hazard_ratio):
-            lines.append(
-                f"HR {self.hazard_ratio:.2f} (95% CI {self.low:.2f}\N{EN DASH}{self.high:.2f})"
-            )
-        lines.append(f"C-index {self.c_index:.3f}")
-        colors = for_each("colors", colors, ["high", "low"], [style.color(1), style.color(0)])
-        return draw_survival(
-            groups, lines, ax, xlabel=label, colors=colors, bands=ci, title=title, width=width
-        )
+        Parameters
+        ----------
+        ax : Axes or array of Axes, optional
+            Where to draw: one for each cohort.
+        group : value, optional
+            Draw only this cohort of `by`.
+        ci : bool
+            Draw the pointwise confidence bands.
+        interval : {"log-log", "log"}
+            The kind of band, as in `table`.
+        max_time, tick_step : float, optional
+            The last time shown and the step between ticks, in years if the unit of time is known.
+            The statistics still use all follow-up.
+        title : str, optional
+            The text above the figure.
+        colors : list or dict, optional
+            In the order of the legend (high first), or by group.
+        labels : str, list or dict, optional
+            As `colors`. One text replaces the word "risk": "MIAT" gives "High MIAT" and "Low MIAT".
+        width : float, optional
+            In inches: 3.5 by default, and 7 for panels.
+
+        Returns
+        -------
+        Axes or array of Axes
+            An array where there are several cohorts.
+        """
+        from survroc.analyses.groups.figures import group_looks, survival_panel, time_axis
+        from survroc.plotting.survival import draw_survival
+
+        grouping, bands = self._grouping, self._bands(interval)
+        looks = group_looks(grouping, colors, labels)
+        axis = time_axis(grouping, max_time, tick_step)
+        panels = [survival_panel(grouping, one, looks, bands, ci) for one in self._cohorts(group)]
+        return draw_survival(panels, axis, grouping.has_competing, ax, title, width)
 
     def plot_scores(
         self,
-        markers: Any = None,
+        markers: "Columns | None" = None,
         *,
-        ax: Any = None,
+        ax: "Panels | None" = None,
+        group: Hashable = None,
         title: str | None = None,
+        colors: "Colors | None" = None,
+        labels: Labels | None = None,
         width: float | None = None,
-    ) -> Any:
-        """Draw the ranked scores over each patient's outcome; return an array of Axes.
+    ) -> Panels:
+        """Draw the patients by rising score: the scores, over each patient's outcome.
 
-        `markers` (column names in `data`, or a DataFrame) adds a heat map of their z-scores.
+        A score so extreme that it would flatten the rest is marked at the edge of the axis.
+
+        Parameters
+        ----------
+        markers : names in `data`, or a table, optional
+            Adds a heat map of their z-scores, within each cohort.
+        ax : Axes or array of Axes, optional
+            One cell of your figure for each cohort, which is divided; or an Axes for each row.
+        group : value, optional
+            Draw only this cohort of `by`.
+        title : str, optional
+            The text above the figure.
+        colors : list or dict, optional
+            As in `plot`. Events take the highest group's colour, and censorings the lowest's.
+        labels : str, list or dict, optional
+            As in `plot`. One text also names the axis of the scores.
+        width : float, optional
+            In inches: 3.5 by default, and 7 for several cohorts.
+
+        Returns
+        -------
+        array of Axes
+            The rows of the figure; (rows, cohorts) where there are several cohorts.
         """
+        from survroc.analyses.groups.figures import group_looks, ranked_cohort, score_labels
         from survroc.plotting.scores import draw_scores
 
-        cohort, (time, label) = self._cohort, self._time()
-        (score,) = cohort.scores.values()
-        order = np.argsort(score, kind="stable")
-        heat = None
-        if markers is not None:
-            names, values = self._markers(markers)
-            centred = values - np.nanmean(values, axis=1, keepdims=True)
-            sd = np.sqrt(np.nanmean(centred**2, axis=1, keepdims=True))
-            heat = (
-                names,
-                (centred / np.where(sd > 1e-12 * np.nanmax(np.abs(values)), sd, 1))[:, order],
+        grouping = self._grouping
+        if grouping.cutter.rule == LEVELS:
+            raise ValueError(
+                "With `cutoff=None` the groups are levels, and there is no score to rank. Give a "
+                "`cutoff`, or draw the levels' survival with .plot()."
             )
-        n_low, is_event = int((~self._is_high).sum()), cohort.status[order] == EVENT
-        return draw_scores(
-            score[order],
-            time[order],
-            is_event,
-            n_low,
-            heat,
-            ax,
-            time_label=label,
-            title=title,
-            width=width,
-        )
+        table = None if markers is None else markers_for(grouping.cohort, markers, self._data)
+        looks = group_looks(grouping, colors, labels)
+        cohorts = [ranked_cohort(grouping, one, looks, table) for one in self._cohorts(group)]
+        return draw_scores(cohorts, score_labels(grouping, labels), ax, title, width)
+
+    def _cohorts(self, group: Hashable) -> list[Hashable]:
+        cohorts = list(self._grouping.comparisons)
+        return cohorts if group is None else [one_of("group", group, cohorts)]
+
+    def _bands(self, interval: BandKind) -> Bands:
+        return Bands(interval, self._first.confidence.level, self._grouping.has_competing)
 
     @property
-    def _is_high(self) -> Bools:
-        return (self.groups == "high").to_numpy()
+    def _first(self) -> Comparison:
+        return next(iter(self._grouping.comparisons.values()))
 
-    def _time(self) -> tuple[Floats, str]:
-        """Return the times, in years where their unit is known, and their label."""
-        if self._time_unit is None:
-            return self._cohort.time, time_axis_label(None)
-        return self._cohort.time / PER_YEAR[self._time_unit], time_axis_label("years")
+    def _each_cohort(self, name: str, read: Callable[[Comparison], float]) -> float | pd.Series:
+        values = {cohort: read(one) for cohort, one in self._grouping.comparisons.items()}
+        return values[None] if None in values else _by_cohort(values, name)
 
-    def _markers(self, markers: Any) -> tuple[list[str], Floats]:
-        if isinstance(markers, pd.DataFrame) or hasattr(markers, "get_columns"):
-            table = as_frame(markers)
-        elif self._data is not None:
-            table = select_columns(
-                as_frame(self._data), [markers] if isinstance(markers, str) else markers
-            )
-        else:
-            raise ValueError("There was no `data`, so `markers` must be a DataFrame, not names.")
-        positions = pd.Series(np.arange(len(table)), table.index, name="markers")
-        rows = line_up(pd.DataFrame(index=self._cohort.index), {0: ("markers", positions)})[0]
-        return [str(name) for name in table], marker_matrix(table)[
-            :, rows.to_numpy()[self._cohort.rows]
-        ]
+    def _each_ratio(self, name: str, part: int) -> float | pd.Series:
+        names = self._grouping.names
+        if len(names) == 2:
+            other = 1 - self._first.reference
+            return self._each_cohort(name, lambda one: one.hazard_ratios[other][part])
+        values = {
+            (cohort, names[number]): ratio[part]
+            for cohort, comparison in self._grouping.comparisons.items()
+            for number, ratio in comparison.hazard_ratios.items()
+        }
+        ratios = pd.Series(values, name=name).rename_axis(["group", "risk_group"])
+        return ratios.droplevel("group") if None in self._grouping.comparisons else ratios
 
     def _caption(self) -> str:
-        return "Risk groups: high (score > cutoff) against low"
+        level = self._first.confidence.label
+        if self._grouping.cutter.rule == LEVELS:
+            return f"Survival by level: log-rank test, Cox hazard ratios, {level}"
+        return (
+            f"Risk groups (score > cutoff): log-rank test, Cox hazard ratio, Harrell's C, {level}"
+        )
+
+
+def _by_cohort(values: "dict[Hashable, float] | dict[Hashable, Hashable]", name: str) -> pd.Series:
+    return pd.Series(values, name=name).rename_axis("group")
