@@ -1,6 +1,6 @@
 """Rules that choose a cutoff, for survival and binary curves alike."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Literal, TypeAlias, get_args
@@ -57,14 +57,19 @@ class Rule:
         return np.where(best, needed, -np.inf)
 
 
-def as_rule(cutoff: object, at_least: float | None, levels: Container[object]) -> Rule | None:
+def as_rule(cutoff: object, at_least: float | None, levels: Collection[object]) -> Rule | None:
     """Return the rule that `cutoff` names (True is Youden's), or None for a fixed value.
 
     Text that is one of the score's own `levels` is a fixed value.
     """
     if cutoff is True:
         cutoff = "youden"
-    if isinstance(cutoff, str) and cutoff not in levels:
+    if isinstance(cutoff, str) and cutoff not in map(str, levels):
+        if len(levels) and cutoff not in RULES:
+            raise ValueError(
+                f"`cutoff={cutoff!r}` does not exist; give one of the score's categories "
+                f"({', '.join(map(str, levels))}) or a rule ({', '.join(RULES)})."
+            )
         return Rule(cutoff, at_least, argument="cutoff")
     if at_least is not None:
         raise ValueError(f"`at_least` applies only to a rule; {_use('cutoff')}")
@@ -76,7 +81,7 @@ def _use(argument: str) -> str:
 
 
 # The old forms, until analyses/binary has moved.
-def is_rule(cutoff: object, at_least: float | None, levels: Container[object]) -> bool:
+def is_rule(cutoff: object, at_least: float | None, levels: Collection[object]) -> bool:
     """Use `as_rule`."""
     return as_rule(cutoff, at_least, levels) is not None
 

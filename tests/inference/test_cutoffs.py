@@ -1,8 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import survroc as sr
-from survroc.inference.cutoffs import choose_cutoff
+from survroc.inference.cutoffs import Rule
 from tests.definitions import close, kaplan_meier
 
 
@@ -18,7 +19,7 @@ from tests.definitions import close, kaplan_meier
 )
 def test_rules_by_hand(rule, at_least, expected):
     fpr, tpr = np.array([0, 0, 0.1, 0.3, 0.45, 0.9]), np.array([0, 0.5, 0.5, 0.7, 0.95, 0.95])
-    assert choose_cutoff(fpr, tpr, rule, at_least) == expected
+    assert Rule(rule, at_least).choose(fpr, tpr) == expected
 
 
 @pytest.mark.parametrize("method", ["km", "ipcw", "nne"])
@@ -31,6 +32,27 @@ def test_the_best_cutoff_is_an_observed_score_with_the_rates_of_at_cutoff(pbc, m
     for cutoff in (best["cutoff"], best["cutoff"] + 1e-6):
         close(roc.at_cutoff(cutoff)[rates].iloc[0], best[rates].tolist())
     assert roc.best_cutoff("specificity", at_least=0.95)["specificity"][0] >= 0.95
+
+
+def test_at_cutoff_takes_a_rule_and_says_that_its_intervals_are_optimistic(pbc):
+    roc = sr.survival_roc("days", "died", "bilirubin", data=pbc, times=[365, 1825])
+    best = roc.best_cutoff("specificity", at_least=0.9)
+    pd.testing.assert_frame_equal(roc.at_cutoff("specificity", at_least=0.9), best)
+    chosen = roc.at_cutoff("specificity", at_least=0.9, ci=True)
+    assert best["cutoff"].nunique() == 2
+    for row, cutoff in enumerate(best["cutoff"]):
+        assert chosen["ppv_low"][row] == roc.at_cutoff(cutoff, ci=True)["ppv_low"][row]
+    assert "chosen on these subjects" in chosen["note"][0]
+
+
+def test_a_category_is_a_cutoff_even_if_it_is_text(pbc):
+    score = pd.cut(pbc["bilirubin"], [0, 1, 3, 99], labels=["low", "corner", "high"])
+    roc = sr.survival_roc(pbc["days"], pbc["died"], score, times=1825)
+    plain = sr.survival_roc(pbc["days"], pbc["died"], (pbc["bilirubin"] > 1) * 1, times=1825)
+    close(roc.at_cutoff("low")["sensitivity"], plain.at_cutoff(0)["sensitivity"])
+    assert roc.at_cutoff("corner")["cutoff"][0] == "corner"
+    with pytest.raises(ValueError, match="'Low'.*one of the score's categories"):
+        roc.at_cutoff("Low")
 
 
 def test_km_ppv_is_the_risk_above_the_cutoff(pbc):
@@ -48,6 +70,8 @@ def test_bad_requests(pbc):
     ]:
         with pytest.raises(ValueError, match=message):
             roc.best_cutoff(**arguments)
+    with pytest.raises(ValueError, match="`at_least` applies only to a rule"):
+        roc.at_cutoff(2, at_least=0.9)
     with pytest.raises(ValueError, match="not a number"):
         roc.at_cutoff(np.nan)
     with pytest.warns(sr.SurvrocWarning, match="on one side"):

@@ -1,6 +1,7 @@
 """The user's choice of confidence intervals, checked once for every measure."""
 
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Literal, Self, TypeAlias, TypedDict, get_args
 
 import numpy as np
@@ -55,6 +56,10 @@ class Confidence:
             return cls(level, kind, None, None)
         seed, resampling = draw_seed(rng), None
         if kind == "bootstrap":
+            if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+                raise ValueError(
+                    f"`n_jobs={n_jobs!r}` must be a number of processes, or -1 for all."
+                )
             count = DEFAULT_RESAMPLES if n_resamples is None else n_resamples
             resampling = Resampling(check_count("n_resamples", count, 2), seed, n_jobs)
         return cls(level, kind, resampling, seed if simultaneous else None)

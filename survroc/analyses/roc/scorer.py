@@ -85,6 +85,8 @@ def scorer(*, times: Times, method: MethodName = "ipcw", **options: OptionValue)
     >>> round(mean_auc(Bilirubin(), df[["bilirubin"]], y), 2)
     0.86
     """
+    if times is None:
+        raise ValueError("`times` is missing: give the horizons, in the unit of the times in `y`.")
     # Checked now: a search would turn an error in each fold into a score of NaN.
     horizons = read_horizons(np.empty(0), years=None, time_unit=None, times=times)
     return MeanAUCScorer(horizons.asked, choose_method(method, **options))
