@@ -8,7 +8,7 @@ import numpy as np
 from survroc.arrays import Bools, Floats, Ints
 from survroc.inference.uncertainty import ROUNDING, Interval
 
-# No count of whole subjects has a logit with a larger standard error: 1 of 2 has exactly this.
+# The standard error of the logit of 1 out of 2. No other count of subjects gives a larger one.
 _LARGEST_LOGIT_SE = 2.0
 
 
@@ -31,7 +31,7 @@ def share_interval(
         # If the true share is p, then m independent trials all succeed with a chance of p ** m.
         # Clopper and Pearson's limit is the p at which that chance equals one tail.
         exact = ((1 - level) / 2) ** (1 / np.maximum(trials, 1))
-        top, bottom = at_limit & (estimate > 0.5), at_limit & (estimate < 0.5)
+        top, bottom = at_limit & (estimate >= 0.5), at_limit & (estimate < 0.5)
         low = np.where(top, np.minimum(low, estimate * exact), low)
         high = np.where(bottom, np.maximum(high, 1 - (1 - estimate) * exact), high)
         low[bottom], high[top] = 0, 1
@@ -44,7 +44,7 @@ def is_at_limit(estimate: Floats, se: Floats | float = 0.0) -> Bools:
     The second can happen to a Kaplan-Meier AUC, whose error does not shrink as it nears 1.
     """
     spread = estimate * (1 - estimate)  # the logit's standard error is se / spread
-    too_near = (se > _LARGEST_LOGIT_SE * spread) & (estimate != 0.5)
+    too_near = se > _LARGEST_LOGIT_SE * spread
     return (spread < ROUNDING) | too_near
 
 

@@ -1,11 +1,13 @@
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 
 import survroc as sr
 from survroc.plotting.roc import curves_on, thin
-from tests.definitions import close, quiet_roc, simulate
+from tests.definitions import close, quiet, quiet_roc, simulate
+from tests.plotting.checks import assert_fit_to_print
 
 DARK2 = [mpl.colors.to_hex(color) for color in mpl.colormaps["Dark2"].colors]
 
@@ -48,6 +50,27 @@ def test_an_auc_of_exactly_the_cutoff_is_hidden():
     close(roc.auc, 0.7, 1e-15)
     with pytest.warns(sr.SurvrocWarning, match="No curve has an AUC above 0.7"):
         assert curves_on(roc.plot(min_auc=0.7)) == []
+
+
+def test_a_curve_is_never_above_its_own_auc(pbc):
+    roc = fit(pbc, "bilirubin")
+    for year in range(1, 6):
+        with quiet():
+            drawn = curves_on(roc.plot(min_auc=roc.auc[year]))
+        assert len(drawn) == (roc.auc > roc.auc[year]).sum()
+
+
+def test_one_horizon_is_drawn_whatever_its_auc(pbc):
+    assert legend(fit(pbc, years=5).plot()) == ["5-year: AUC 0.647"]
+
+
+def test_horizons_without_a_unit_are_told_apart_from_their_aucs(simulated):
+    roc = sr.survival_roc("time", "event", ["score", "g1"], data=simulated, times=[6, 15.5])
+    with quiet():
+        ax = roc.plot(overlay="horizon", min_auc=0.99)[0]
+    assert f"t = 6: {roc.auc['score', 6]:.3f}, t = 15.5: " in texts(ax)[-1]
+    one = sr.survival_roc("time", "event", ["score", "g1"], data=simulated, times=6).plot()
+    assert one.get_legend().get_title().get_text().startswith("AUC at t = 6\n")
 
 
 def test_when_none_passes_the_axes_say_so(pbc):
@@ -104,6 +127,81 @@ def test_intervals_bands_and_cutoffs(pbc):
     assert ax.get_legend().get_title().get_text() == "IPCW estimator, 90% CI"
     close(ax.lines[-1].get_xydata(), [[1 - best.specificity, best.sensitivity]])
     assert ax.collections[0].get_paths()[0].contains_point(ax.lines[-1].get_xydata()[0])
+
+
+def test_the_legend_and_the_band_each_take_their_own_options(pbc):
+    roc = fit(pbc, "bilirubin", years=[3, 5])
+    for options in ({}, {"interval": "wald"}, {"simultaneous": True}):
+        row = roc.confidence_interval(**options).iloc[1]
+        ax = roc.plot(ci=True, **options)
+        assert legend(ax)[1].endswith(f"({row.low:.3f}–{row.high:.3f})")
+    assert "95% simultaneous CI" in ax.get_legend().get_title().get_text()
+
+    def band(**options):
+        ax = roc.plot(bands=True, n_resamples=40, **options)
+        assert "simultaneous" not in ax.get_legend().get_title().get_text()
+        return ax.collections[1].get_paths()[0].vertices
+
+    wide = band()
+    close(band(ci=True, interval="wald"), wide)
+    close(band(simultaneous=True), wide)
+    assert not np.array_equal(band(rng=1), wide)
+    heights = [each[np.isclose(each[:, 0], 0.2), 1] for each in (band(confidence_level=0.5), wide)]
+    curve = roc.curve(5)
+    assert min(heights[1]) < min(heights[0]) < curve.tpr[curve.fpr <= 0.2].max() < max(heights[1])
+
+
+def test_each_kind_of_cutoff_is_marked(pbc):
+    roc = fit(pbc, "bilirubin", years=5)
+    for options, table in [
+        ({"cutoff": 2}, roc.at_cutoff(2)),
+        ({"cutoff": True}, roc.best_cutoff()),
+        (
+            {"cutoff": "sensitivity", "at_least": 0.95},
+            roc.best_cutoff("sensitivity", at_least=0.95),
+        ),
+    ]:
+        point = roc.plot(**options).lines[-1].get_xydata()
+        close(point, [[1 - table["specificity"][0], table["sensitivity"][0]]])
+    assert len(roc.plot(cutoff=False).lines) == 2  # the diagonal and the curve
+
+
+def test_the_cutoff_of_interval_categories(pbc):
+    roc = fit(pbc, pd.qcut(pbc["mayo_score"], 4), years=5)
+    best = roc.best_cutoff()["cutoff"][0]
+    assert isinstance(best, pd.Interval)
+    for cutoff in ("youden", best, str(best)):
+        assert legend(roc.plot(cutoff=cutoff))[0].endswith(f", cutoff {best}")
+
+
+def test_panels_hold_their_own_curves_and_intervals(gbsg2):
+    roc = sr.survival_roc(
+        "days", "event", ["npi", "age"], data=gbsg2, by="menopause", years=3, time_unit="days"
+    )
+    table = roc.confidence_interval().set_index(["score", "group"])
+    axes = roc.plot(ci=True, title="Both")
+    for ax, group in zip(axes, ["Post", "Pre"], strict=True):
+        for line, score in zip(curves_on(ax), ["npi", "age"], strict=True):
+            curve = roc.curve(3, score, group)
+            close(line.get_data(), [curve.fpr, curve.tpr])
+            assert f"({table.loc[(score, group), 'low']:.3f}–" in line.get_label()
+    assert_fit_to_print(axes, 7)
+    assert legend(roc.plot_auc()) == ["npi, Post", "npi, Pre", "age, Post", "age, Pre"]
+
+
+def test_auc_against_time_takes_its_options(pbc):
+    roc = fit(pbc, "bilirubin", by="sex", years=[3, 5])
+    ax = roc.plot_auc(
+        colors={"m": "red"}, labels=["women", "men"], title="PBC", width=7, confidence_level=0.8
+    )
+    assert (legend(ax), ax.get_title()) == (["women", "men"], "PBC")
+    assert [line.get_color() for line in ax.lines[:2]] == [DARK2[0], "red"]
+    highest = ax.collections[0].get_paths()[0].vertices[:, 1].max()
+    assert highest == roc.confidence_interval(0.8)["high"][:2].max()
+    assert_fit_to_print(ax, 7)
+    _, own = pyplot.subplots()
+    assert roc.plot_auc(ci=False, ax=own) is own
+    assert len(own.collections) == 0
 
 
 def test_auc_against_time(pbc):

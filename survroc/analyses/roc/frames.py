@@ -1,25 +1,19 @@
 """The estimates of a time-dependent ROC analysis as pandas objects."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.common.estimable import CONSTANT
 from survroc.analyses.common.measures import Key, join_notes
 from survroc.analyses.common.tables import as_table
-from survroc.analyses.roc.roc_set import ROCSet, clipping_note, incidence, was_clipped
-from survroc.analyses.roc.score_roc import ScoreROC
-from survroc.inference.uncertainty import ROUNDING
-
-_OVERSHOOT = 0.01  # a curve that rises further above 1 gets a note
+from survroc.analyses.roc.roc_set import ROCSet, incidence
 
 
 def auc_series(rocs: ROCSet) -> pd.Series:
     """Return the AUCs by horizon, after a level for the scores or cohorts if there are several."""
     values = np.concatenate([fit.estimable.spread(fit.auc) for fit in rocs.fits.values()])
-    index = pd.Index(np.array(rocs.horizons.asked), name="horizon", copy=False)
-    if len(rocs.fits) > 1:
+    if len(rocs.fits) == 1:
+        index = pd.Index(np.array(rocs.horizons.asked), name="horizon", copy=False)
+    else:
         levels = {"score": rocs.scores, "group": rocs.groups}
         levels = {name: level for name, level in levels.items() if len(level) > 1}
         levels["horizon"] = list(rocs.horizons.asked)
@@ -38,7 +32,6 @@ def summary(rocs: ROCSet) -> pd.DataFrame:
         auc, survival, risk = estimable.spread(numbers)
         for place, note in enumerate(estimable.notes):
             key = Key(score, group, rocs.horizons.asked[place])
-            notes = [note, *_curve_notes(fit, fit.slot(place)), rocs.remark(key)]
             rows.append(
                 {
                     **key._asdict(),
@@ -49,7 +42,7 @@ def summary(rocs: ROCSet) -> pd.DataFrame:
                     "n_controls": estimable.n_controls[place],
                     "survival": survival[place],
                     "incidence": risk[place],
-                    "note": join_notes(*notes, rocs.note),
+                    "note": join_notes(note, rocs.remark(key), rocs.note),
                 }
             )
     return as_table(rows)
@@ -67,16 +60,3 @@ def points(rocs: ROCSet) -> pd.DataFrame:
         note = block.pop("note").array
         blocks.append(block.assign(cutoff=curve.cutoffs, fpr=curve.fpr, tpr=curve.tpr, note=note))
     return pd.concat(blocks, ignore_index=True)
-
-
-def _curve_notes(fit: ScoreROC, slot: int | None) -> Iterator[str]:
-    if slot is None:
-        return
-    if fit.is_constant(slot):
-        yield CONSTANT
-    elif fit.raw_auc.max() < 0.5 - ROUNDING:
-        yield "every AUC is below 0.5: a higher score means lower risk here"
-    if was_clipped(fit.raw_auc)[slot]:
-        yield clipping_note(fit.raw_auc[slot])
-    elif fit.overshoot[slot] > _OVERSHOOT:
-        yield f"curve overshoots 1 by {fit.overshoot[slot]:.3f}"

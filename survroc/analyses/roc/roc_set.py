@@ -7,19 +7,22 @@ from typing import Self, Unpack
 import numpy as np
 
 from survroc.analyses.common.confidence import Confidence, IntervalOptions
-from survroc.analyses.common.estimable import CONSTANT as CONSTANT  # until binary has moved
+from survroc.analyses.common.estimable import CONSTANT as CONSTANT
 from survroc.analyses.common.estimable import EstimableHorizons, report_horizons
-from survroc.analyses.common.measures import Key, Measures
+from survroc.analyses.common.measures import Key, Measures, join_notes
 from survroc.analyses.roc.dependence import adjusted_aucs
 from survroc.analyses.roc.method import Method
 from survroc.analyses.roc.score_roc import ScoreROC
 from survroc.arrays import Bools, Floats
 from survroc.estimators.follow_up import FollowUp
 from survroc.estimators.incidence import RiskCurve
+from survroc.inference.uncertainty import ROUNDING
 from survroc.input.cohort import Cohort
 from survroc.input.horizons import Horizons
 from survroc.input.scores import Levels
 from survroc.messages import listing, warn
+
+_OVERSHOOT = 0.01  # a curve that rises further above 1 gets a note
 
 
 @dataclass(frozen=True)
@@ -77,10 +80,24 @@ class ROCSet(Measures[ScoreROC]):
         return Confidence.of(**options, has_influence=has_influence)
 
     def remark(self, key: Key) -> str:
-        """Return the note of a curve whose AUC dependent censoring has moved."""
-        if key not in self.adjusted:
+        """Return what a reader should know of one curve."""
+        fit = self.fits[key.score, key.group]
+        slot = fit.slot(self.horizons.asked.index(key.horizon))
+        if slot is None:
             return ""
-        return f"censoring depends on the score: the Cox-adjusted AUC is {self.adjusted[key]:.3f}"
+        notes = []
+        if fit.is_constant(slot):
+            notes.append(CONSTANT)
+        elif fit.raw_auc.max() < 0.5 - ROUNDING:
+            notes.append("every AUC is below 0.5: a higher score means lower risk here")
+        if was_clipped(fit.raw_auc[slot]):
+            notes.append(clipping_note(fit.raw_auc[slot]))
+        elif fit.overshoot[slot] > _OVERSHOOT:
+            notes.append(f"curve overshoots 1 by {fit.overshoot[slot]:.3f}")
+        if key in self.adjusted:
+            adjusted = self.adjusted[key]
+            notes.append(f"censoring depends on the score: the Cox-adjusted AUC is {adjusted:.3f}")
+        return join_notes(*notes)
 
     def _warn_of_lost_scores(self, reported: dict[Hashable, EstimableHorizons]) -> None:
         lost = []

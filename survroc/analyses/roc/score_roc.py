@@ -9,7 +9,6 @@ import numpy as np
 from survroc.analyses.common.estimable import EstimableHorizons, Reason
 from survroc.analyses.common.public import Sealed
 from survroc.arrays import CENSORED, Floats, Ints
-from survroc.batches import batch_size
 from survroc.estimators.follow_up import FollowUp
 from survroc.estimators.ranking import Ranking
 from survroc.estimators.roc import Estimator
@@ -19,6 +18,7 @@ from survroc.inference.grid import on_grid
 from survroc.inference.uncertainty import Influence, Resamples, SamplingError
 
 CURVE_VALUES = 10_000_000  # more than this are computed in parts, and again when asked for
+_RESAMPLED_HORIZONS = 32  # at a time: each has a curve for every resample of a batch
 RATES = ("sensitivity", "specificity", "ppv", "npv")
 
 
@@ -193,8 +193,8 @@ class ScoreROC:
 
     def _parts_of_a_batch(self) -> list[Part]:
         """Split the horizons so that the curves of a batch of resamples fit in memory."""
-        n_resamples = batch_size(len(self.estimable.follow_up))
-        return _parts(self.estimable, self.rankings, CURVE_VALUES // (2 * n_resamples))
+        values = min(CURVE_VALUES, _RESAMPLED_HORIZONS * len(self.estimable.follow_up))
+        return _parts(self.estimable, self.rankings, values)
 
 
 def _parts(estimable: EstimableHorizons, rankings: list[Ranking], values: int) -> list[Part]:

@@ -34,7 +34,7 @@ def test_editing_what_it_was_given_or_what_it_gave_changes_nothing(pbc):
     curve = roc.curve(365, "bilirubin")
     given = [time, event, times, *scores.values()]
     for values in [*given, curve.fpr, curve.tpr, curve.cutoffs, curve.raw.fpr, roc.auc]:
-        values *= 0
+        values[:] = 0
     for table in every_table(roc):
         table.iloc[:, 5] = np.nan if table.dtypes.iloc[5] == np.float64 else table.iloc[0, 5]
     for expected, table in zip(before, every_table(roc), strict=True):
