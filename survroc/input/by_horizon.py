@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from survroc.arguments import Column, PerHorizon, Table
 from survroc.input.columns import is_table, split_table
-from survroc.input.horizons import Horizons
+from survroc.input.horizons import Horizons, per_year
 from survroc.input.numbers import read_number
+from survroc.input.times import FollowUpTime
 from survroc.messages import counted, listing, quoted
 
 
@@ -63,6 +64,17 @@ def _horizon(name: Hashable) -> float:
             "number above 0, as in {1: 'risk1', 5: 'risk5'}. Each row must be a patient."
         )
     return int(number) if number.is_integer() else number
+
+
+def own_years(horizons: tuple[float, ...], time: FollowUpTime, role: str) -> tuple[float, ...]:
+    """Return a score's own horizons, for an analysis that was given neither years nor times."""
+    if time.unit not in (None, "years") and max(horizons) * per_year(time.unit) > 2 * time.last:
+        raise ValueError(
+            f"The horizons of `{role}` would be {listing(horizons)} years, far past the last "
+            f"follow-up. If they are {time.unit}, say so with `times={list(horizons)}`; if they "
+            "are years, ask for them with `years`."
+        )
+    return horizons
 
 
 def places_of(score: PerHorizon, horizons: Horizons, role: str) -> list[int]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from survroc.arguments import Column, Columns, Score, Table, Time, Times, Values
 from survroc.arrays import Bools, Floats, Ints
+from survroc.input.by_horizon import own_years
 from survroc.input.columns import Frame, describe_cell, fetch_columns
 from survroc.input.dropping import Fault, complete_rows, lacks_number, lacks_value, missing
 from survroc.input.horizons import Horizons, check_unit, read_horizons
@@ -36,7 +37,7 @@ class Cohort:
     scores: dict[Hashable, Floats]
     levels: dict[Hashable, Levels]
     groups: dict[Hashable, Rows]  # a single None where the rows are not split
-    covariates: pd.DataFrame | None  # as they were given, not yet encoded
+    covariates: dict[Hashable, pd.Series] | None  # as they were given, not yet encoded
     note: str
     time_unit: str | None
     order: RowOrder  # of every row given
@@ -71,7 +72,7 @@ class Cohort:
             entry=None if self.entry is None else self.entry[rows],
             scores={name: score[..., rows] for name, score in self.scores.items()},
             groups={None: slice(None)},
-            covariates=None if self.covariates is None else self.covariates.iloc[rows],
+            covariates=_some_rows(self.covariates, rows),
             rows=np.arange(len(self.index))[self.rows][rows],
         )
 
@@ -142,8 +143,8 @@ def read_cohort_and_horizons(
     given = GivenScores.of(score, role, data is not None)
     columns = PairedColumns.of(time, event, given, data, by, entry)
     follow_up = to_time(columns.times, time_unit)
-    if years is None and times is None:
-        years = given.own_horizons
+    if years is None and times is None and given.own_horizons:
+        years = own_years(given.own_horizons, follow_up, role)
     question = None
     if not given.are_columns:  # they need the horizons before any row can be called complete
         horizons = read_horizons(np.nan_to_num(follow_up.values), years, follow_up.unit, times)
@@ -158,8 +159,7 @@ def _question(
     role: str, columns: PairedColumns, time: FollowUpTime, horizons: Horizons | None
 ) -> Question:
     data = pd.DataFrame() if columns.data is None else columns.data
-    last_time = float(np.nanmax(time.values, initial=0))
-    return Question(role, data, horizons, time.unit, last_time, columns.outcome_names)
+    return Question(role, data, horizons, time.unit, time.last, columns.outcome_names)
 
 
 def _complete(
@@ -192,10 +192,6 @@ def _complete(
     groups: dict[Hashable, Rows] = {None: slice(None)}
     if columns.by is not None:
         groups = _members(group_codes[rows], group_names)
-    covariates = None
-    if columns.covariates is not None:
-        kept = {name: _plain(column)[rows] for name, column in columns.covariates.items()}
-        covariates = pd.DataFrame(kept, columns.order.index[rows], copy=False)
     return Cohort(
         time=kept_times,
         status=status[rows],
@@ -203,7 +199,7 @@ def _complete(
         scores={name: score[..., rows] for name, score in scores.items()},
         levels=levels,
         groups=groups,
-        covariates=covariates,
+        covariates=_some_rows(columns.covariates, rows),
         note=note,
         time_unit=time.unit,
         order=columns.order,
@@ -213,9 +209,12 @@ def _complete(
     )
 
 
-def _plain(column: pd.Series) -> np.ndarray | pd.api.extensions.ExtensionArray:
-    """Return a column's values without its index, in their own type."""
-    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+def _some_rows(
+    columns: dict[Hashable, pd.Series] | None, rows: Rows
+) -> dict[Hashable, pd.Series] | None:
+    if columns is None or isinstance(rows, slice):  # a slice is always of every row
+        return columns
+    return {name: column.iloc[rows] for name, column in columns.items()}
 
 
 def _members(codes: Ints, names: list[Hashable]) -> dict[Hashable, Rows]:

@@ -101,6 +101,11 @@ def find_column(names: Sequence[Hashable] | pd.Index, name: Hashable, role: str)
             f"{listing(f'{quoted(names[index])} (column {index + 1})' for index in found)}. "
             "Give the exact name, or rename or remove all but one."
         )
+    if not found and isinstance(names, pd.MultiIndex):
+        raise ValueError(
+            f"There is no column {quoted(name)} for `{role}`: the table has two or more rows of "
+            "column names. Keep one, as with table.droplevel(0, axis=1)."
+        )
     if not found:
         by_fold = {folded(other): other for other in names}
         near = [by_fold[other] for other in difflib.get_close_matches(folded(name), by_fold)]

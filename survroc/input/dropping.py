@@ -26,7 +26,7 @@ def lacks_number(values: Floats) -> Bools:
 def lacks_value(column: pd.Series) -> Bools:
     """Return which rows of a column of any type are empty, or spell a missing value."""
     if column.dtype.kind != "O":
-        return column.isna().to_numpy()
+        return np.asarray(pd.isna(column.values))  # several times quicker than Series.isna
     codes, values = pd.factorize(column)
     spellings = MISSING if is_mostly_text(column) else MISSING_NUMBER
     return np.array([*(folded(value) in spellings for value in values), True])[codes]

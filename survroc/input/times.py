@@ -30,6 +30,11 @@ class FollowUpTime:
     name: str  # as messages show it
     stored_as: type[np.floating] | None  # float32, if the times had so few digits
 
+    @property
+    def last(self) -> float:
+        """The longest time."""
+        return float(np.nanmax(self.values, initial=0))
+
 
 def split_times(time: object) -> list[object]:
     """Return the one or several names or columns that a `time` argument stands for."""
