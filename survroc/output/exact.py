@@ -1,10 +1,12 @@
 """Tables as text for other programs to read: CSV and JSON, with every digit."""
 
-import csv
 import json
 import math
 import re
+from collections.abc import Callable
+from numbers import Number
 
+import numpy as np
 import pandas as pd
 
 # A spreadsheet runs a cell that starts so; an apostrophe before it keeps it text.
@@ -25,25 +27,24 @@ def unguard(text: str) -> str:
 
 def as_csv(table: pd.DataFrame, sep: str = ",") -> str:
     """Return the table, without its index, as text that is safe to open in a spreadsheet."""
-    names = [_guard_cell(name) for name in table.columns]
-    # Columns are numbered while they are changed, since names can repeat.
-    safe = table.set_axis(range(len(names)), axis=1)
-    words = "".join(map(str, names))
-    for position, dtype in enumerate(table.dtypes):
-        if dtype.kind not in "biufmM":
-            cells = [_guard_cell(cell) for cell in safe[position].tolist()]
-            safe[position] = pd.Series(cells, safe.index, dtype=object)
-            words += "".join(cell for cell in cells if isinstance(cell, str))
-    # Quotes around all text tell `read_table` that a line break within quotes is meant.
-    has_line_break = "\n" in words or "\r" in words
-    return safe.to_csv(
-        sep=sep,
-        header=[str(name) for name in names],
-        index=False,
-        lineterminator="\n",
-        na_rep=NO_VALUES if table.isna().all(axis=1).any() else "",
-        quoting=csv.QUOTE_NONNUMERIC if has_line_break else csv.QUOTE_MINIMAL,
-    )
+    # Whatever could pass for a separator is quoted: in a single column, that includes a space.
+    special = re.compile(r'[",;\t\r\n]' if table.shape[1] > 1 else r'[",;\s]')
+
+    def as_text(text: str) -> str:
+        return _in_quotes(guard(text)) if special.search(text) else guard(text)
+
+    names = [as_text(str(name)) for name in table.columns]
+    columns = [_written(column, as_text) for _, column in table.items()]
+    no_values = sep * (len(names) - 1)
+    rows = [
+        NO_VALUES + row if row == no_values else row
+        for row in map(sep.join, zip(*columns, strict=True))
+    ]
+    body = "".join(f"{row}\n" for row in rows)
+    # Quotes around every name tell `read_table` that a line break within quotes is meant.
+    if body.count("\n") > len(rows) or "\r" in body:
+        names = [_in_quotes(guard(str(name))) for name in table.columns]
+    return f"{sep.join(names)}\n{body}"
 
 
 def as_json(table: pd.DataFrame) -> str:
@@ -56,8 +57,24 @@ def as_json(table: pd.DataFrame) -> str:
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
-def _guard_cell(cell: object) -> object:
-    return guard(cell) if isinstance(cell, str) else cell
+def _written(column: pd.Series, as_text: Callable[[str], str]) -> list[str]:
+    """Return a column's cells as they stand in the file."""
+    if column.dtype in (np.float64, np.int64):
+        cells = list(map(repr, column.tolist()))
+    elif column.dtype.kind in "biufM":  # pandas knows a float32's digits, and a date without a time
+        cells = column.astype(str).tolist()
+    else:
+        cells = [
+            str(cell) if isinstance(cell, Number) else as_text(str(cell))
+            for cell in column.tolist()
+        ]
+    for row in np.flatnonzero(column.isna()).tolist():
+        cells[row] = ""
+    return cells
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _finite_or_none(cell: object) -> object:

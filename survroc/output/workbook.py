@@ -5,8 +5,7 @@ import io
 import math
 import re
 from collections.abc import Mapping
-from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsFloat, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -81,10 +80,17 @@ def _write_table(sheet: "Worksheet", table: pd.DataFrame, bold: "Format", day: "
     sheet.freeze_panes(1, 0)
 
 
+def _fits_a_float(cell: object) -> TypeGuard[SupportsFloat]:
+    """Whether Excel can hold this as a number. Infinity and very long ids go in as text."""
+    if isinstance(cell, int | np.integer):
+        return abs(int(cell)) < 2**53
+    return isinstance(cell, float | np.floating) and math.isfinite(cell)
+
+
 def _write_cell(sheet: "Worksheet", row: int, column: int, cell: object, day: "Format") -> None:
     if isinstance(cell, bool | np.bool_):
         sheet.write_boolean(row, column, bool(cell))
-    elif isinstance(cell, Real) and math.isfinite(cell) and float(cell) == cell:
+    elif _fits_a_float(cell):
         sheet.write_number(row, column, _AllDigits(cell))
     elif isinstance(cell, datetime.date) and cell.year > 1900:  # Excel's calendar starts there
         sheet.write_datetime(row, column, cell, day)

@@ -73,7 +73,7 @@ def read_dates(column: pd.Series, order: DateOrder | None) -> pd.Series | None:
             return None
         dates = possible[0]
     by_cell = pd.Series(dates, index=pd.Index(cells, dtype=object), dtype="datetime64[ns]")
-    return by_cell.reindex(column.astype(object)).set_axis(column.index).rename(column.name)
+    return pd.Series(by_cell.reindex(column.astype(object)).array, column.index, name=column.name)
 
 
 def _distinct_cells(column: pd.Series) -> list[object]:

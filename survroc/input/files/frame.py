@@ -33,10 +33,12 @@ def to_frame(records: Records, options: ReadOptions) -> pd.DataFrame:
         keep.add(labels)
     columns = read_columns(records, layout, options, keep)
     if layout.width > len(layout.names) and options.row_names is None:
-        _check_extra_field(columns, is_first=not names[0] and bool(names[-1]))
+        is_first = bool(names[-1])
+        if not _extra_field_holds(columns, is_first):
+            raise _extra_field_error(records, layout)
 
     used = [at for at, name in enumerate(names) if name or pd.notna(columns[at]).any()]
-    index = None
+    index: pd.Index | None = None
     if is_labelled:
         index = pd.Index(columns[labels], name=names[labels] or options.id)
     elif labels in used and not names[labels] and options.row_names is not False:
@@ -100,26 +102,27 @@ def _has_row_names(records: Records, layout: Layout, options: ReadOptions) -> bo
     may_be_commas = records.sep == "," and not decimal_marks(cells)
     may_be_notes = len(last_cells) < len(layout.sample)
     if n_names < 2 or (not records.quoted_names and (may_be_commas or may_be_notes)):
-        raise _extra_field_error(n_names)
+        raise _extra_field_error(records, layout)
     return True
 
 
-def _check_extra_field(columns: list[Cells], is_first: bool) -> None:
-    """Raise if later rows contradict what the first showed of the field that has no name."""
-    if is_first:
-        labels = pd.Index(columns[0])
-        is_as_shown = labels.is_unique and not labels.hasnans
-    else:
-        is_as_shown = bool(pd.isna(columns[-1]).all())
-    if not is_as_shown:
-        raise _extra_field_error(len(columns) - 1)
+def _extra_field_holds(columns: list[Cells], is_first: bool) -> bool:
+    """Whether all rows bear out what the first showed: row names, or an empty last field."""
+    if not is_first:
+        return bool(pd.isna(columns[-1]).all())
+    labels = pd.Index(columns[0])
+    return labels.is_unique and not labels.hasnans
 
 
-def _extra_field_error(n_names: int) -> ValueError:
+def _extra_field_error(records: Records, layout: Layout) -> ValueError:
+    n_names = len(layout.names)
+    below = range(layout.start, len(records.lines))
+    index = next(at for at in below if records.lines[at].count(records.sep) >= n_names)
     return ValueError(
-        f"the header has {counted(n_names, 'name')} but the rows have {n_names + 1} fields. If "
-        "the first holds row names, pass `row_names=True`; if the last lacks its name, add one; if "
-        "numbers have decimal commas, save the file with semicolons or tabs between the fields."
+        f"the header has {counted(n_names, 'name')} but line {records.line_number(index)} has "
+        f"{n_names + 1} fields. If the first holds row names, pass `row_names=True`; if the last "
+        "lacks its name, add one; if numbers have decimal commas, save the file with semicolons "
+        "or tabs between the fields."
     )
 
 

@@ -51,7 +51,8 @@ def find_separator(text: str, header: int | None) -> str:
         return declared[1]
     lines = list(_first_lines(_lines(text), header).values())
     head = "\n".join([line for line in lines if not is_comment(line)] or lines)
-    candidates = [sep for sep in SEPARATORS.values() if sep in head]
+    unquoted = re.sub(r'"[^"]*"', "", head)
+    candidates = [sep for sep in SEPARATORS.values() if sep in unquoted]
     if len(candidates) < 2:
         return candidates[0] if candidates else ","
     merits = {}

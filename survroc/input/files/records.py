@@ -62,8 +62,11 @@ class Records:
             return index + 1
         return index + 1 + sum(line.count(_BREAK) for line in self.lines[:index])
 
-    def refuse_swallowed_rows(self, header: int, width: int) -> None:
-        """Raise if what is quoted as one cell could as well be rows with two stray marks."""
+    def refuse_swallowed_rows(self, header: int, widths: set[int]) -> None:
+        """Raise if what is quoted as one cell could as well be rows with two stray marks.
+
+        `widths` are the numbers of fields that a row may have.
+        """
         # A program that quotes every name also takes care of the marks within its cells.
         if not self.quoted_breaks or (self.quoted_names and header == 0):
             return
@@ -71,7 +74,7 @@ class Records:
             if index <= header or _BREAK not in line:
                 continue
             parts = line.replace(_SEPARATOR, self.sep).split(_BREAK)
-            full_rows = all(part.count(self.sep) == width - 1 for part in (parts[0], parts[-1]))
+            full_rows = all(part.count(self.sep) + 1 in widths for part in (parts[0], parts[-1]))
             # Nobody types a tab within a cell.
             has_tabs = self.sep == "\t" and _SEPARATOR in line
             if full_rows or has_tabs:
@@ -148,8 +151,9 @@ def _starts_cell(text: str, position: int, edges: str) -> bool:
 
 
 def _is_between_dittos(content: str, edges: str) -> bool:
-    """Whether the two marks around this text each stand alone in a cell, in different rows."""
-    if "\n" not in content or not any(edge in content for edge in edges):
+    """Whether the two marks around this text each stand alone in a cell."""
+    # Within one line, a cell can start and end with a comma, but not with a tab.
+    if not any(edge in content for edge in edges) or ("\n" not in content and edges != "\t"):
         return False
     inner = content if " " in edges else content.strip(" ")
     return inner[0] in edges + "\n" and inner[-1] in edges + "\n"

@@ -51,7 +51,7 @@ def read_grid(
     """Cut the rows into columns of numbers and of text. Those in `keep` are text."""
     # R leaves out the name above its row names, so rows can have one field more than the header.
     width = max(len(layout.names), min(layout.width, len(layout.names) + 1))
-    records.refuse_swallowed_rows(layout.header, layout.width)
+    records.refuse_swallowed_rows(layout.header, {layout.width, len(layout.names)})
     decimal_comma = decimal == "," and records.sep != ","
     numeric = _numeric_columns(layout, width, decimal_comma, keep)
 
@@ -110,7 +110,9 @@ class _Parser:
         positions = range(len(self.numeric))
         runs = [(kind, list(run)) for kind, run in groupby(positions, self.numeric.__getitem__)]
         fields = [(str(run[0]), float if kind else object, (len(run),)) for kind, run in runs]
-        converters = {at: read for at in positions if self.numeric[at]} if read else None
+        converters: dict[int | str, Callable[[str], float]] | None = None
+        if read is not None:
+            converters = {at: read for at in positions if self.numeric[at]}
         cells = np.loadtxt(
             readable, fields, comments=None, delimiter=self.sep, converters=converters, ndmin=1
         )

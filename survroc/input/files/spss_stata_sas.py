@@ -47,6 +47,9 @@ def read_data_file(content: bytes, options: ReadOptions) -> pd.DataFrame | None:
         ) from error
     if raw.empty:
         raise ValueError(f"the {program} file has no rows.")
+    for name, stored_as in metadata.readstat_variable_types.items():
+        if stored_as == "float":
+            raw[name] = _with_short_floats(raw[name])
     return _tidy_table(raw, metadata.variable_value_labels, options)
 
 
@@ -72,18 +75,19 @@ def _tidy_table(
     return transposed(table, options.id) if options.transpose else table
 
 
-def _typed(column: pd.Series, options: ReadOptions) -> pd.Series:
-    if column.dtype.kind == "O":
-        cells = tidy_cells(column.astype(str).where(column.notna(), "").to_numpy(object))
-        return pd.Series(with_type(cells, None, options.date_order))
-    if column.dtype.kind != "f":
+def _with_short_floats(column: pd.Series) -> pd.Series:
+    """Return Stata's 7-digit numbers as typed: 1.100000023841858 would exceed a cutoff of 1.1."""
+    if column.dtype.kind != "f" or not (column % 1 > 0).any():
         return column
-    # Stata keeps 7 digits by default, so 1.1 would be 1.100000023841858: above a cutoff of 1.1.
-    with np.errstate(over="ignore"):
-        single = column.to_numpy().astype(np.float32)
-    is_single = np.array_equal(single, column, equal_nan=True)
-    has_fractions = bool((column % 1 > 0).any())
-    return pd.Series(single.astype(str).astype(float)) if is_single and has_fractions else column
+    return pd.Series(column.to_numpy(np.float32).astype(str).astype(float))
+
+
+def _typed(column: pd.Series, options: ReadOptions) -> pd.Series:
+    """Return a column of text as it would be read from a text file; any other as it is."""
+    if column.dtype.kind != "O":
+        return column
+    cells = tidy_cells(column.astype(str).where(column.notna(), "").to_numpy(object))
+    return pd.Series(with_type(cells, None, options.date_order))
 
 
 def _with_labels(column: pd.Series, labels: Mapping[object, str]) -> pd.Series:

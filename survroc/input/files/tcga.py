@@ -38,7 +38,8 @@ def tcga_patients(
     ----------
     table : DataFrame
         Barcodes such as ``TCGA-BH-A0AY-01A``, of any length and with dashes or dots, are its
-        index or one of its columns. Barcodes that name only the patient are kept.
+        index or one of its columns. Barcodes that name only the patient are kept, and their
+        numbers are never averaged.
     sample_types : str, int, or a list of them, default "primary"
         The samples to keep: "primary" (codes 01, 03 and 09), "recurrent" (02, 04), "metastatic"
         (06, 07), "tumor" (01 to 09), "normal" (10 to 19), or codes.
@@ -46,7 +47,7 @@ def tcga_patients(
     Returns
     -------
     pandas.DataFrame
-        Indexed by patient, as ``TCGA-BH-A0AY``. Text on which a patient's samples differ is
+        Indexed by patient, as ``TCGA-BH-A0AY``. Any other value on which a patient's rows differ is
         missing.
 
     Examples
@@ -75,8 +76,11 @@ def tcga_patients(
             "Name the kind that you want."
         )
     samples = frame.set_axis(patients).loc[kept]
-    result = _average_replicates(samples)
-    _report(result.index, samples.index, patients, left_out)
+    # Rows that repeat a patient without naming a sample are visits or therapies, not replicates.
+    result, conflicts = _merge_rows(samples, average=None not in codes)
+    if changes := _describe(patients, samples.index, left_out, conflicts):
+        outcome = f"Kept {counted(len(result), 'patient')} from {counted(len(frame), 'row')}."
+        warn(" ".join([outcome, *changes]))
     return result
 
 
@@ -142,30 +146,39 @@ def _is_barcode(label: object) -> bool:
     return isinstance(label, str) and _BARCODE.fullmatch(label) is not None
 
 
-def _average_replicates(samples: pd.DataFrame) -> pd.DataFrame:
-    """Return one row for each patient, in their order of appearance."""
-    is_replicate = samples.index.duplicated(keep=False)
-    if not is_replicate.any():
-        return samples
-    numbered = samples.set_axis(range(samples.shape[1]), axis=1)  # gene symbols can repeat
-    replicates = numbered[is_replicate]
-    by_patient = replicates.groupby(level=0, sort=False)
-    merged = by_patient.first()
-    # Only values that differ are averaged: the mean of three equal times can be off in its last
-    # digit, which would break ties, and whole numbers should stay whole.
-    numbers = replicates.select_dtypes("number", exclude="timedelta").columns
-    by_number = replicates[numbers].groupby(level=0, sort=False)
-    differs = by_number.max() > by_number.min()
+def _merge_rows(rows: pd.DataFrame, average: bool) -> tuple[pd.DataFrame, pd.Index]:
+    """Return a row for each patient, in order of appearance, and the columns that conflict."""
+    is_repeated = rows.index.duplicated(keep=False)
+    if not is_repeated.any():
+        return rows, rows.columns[:0]
+    numbered = rows.set_axis(range(rows.shape[1]), axis=1)  # gene symbols can repeat
+    repeated = numbered[is_repeated]
+    is_averaged = np.array([average and dtype.kind in "iuf" for dtype in rows.dtypes], dtype=bool)
+    agreed, conflicts = _agreed(repeated.loc[:, ~is_averaged])
+    merged = pd.concat([_averaged(repeated.loc[:, is_averaged]), agreed], axis=1)
+    parts = [part for part in (numbered[~is_repeated], merged[numbered.columns]) if len(part)]
+    result = pd.concat(parts).loc[rows.index.unique()]
+    return result.set_axis(rows.columns, axis=1), rows.columns[conflicts]
+
+
+def _averaged(rows: pd.DataFrame) -> pd.DataFrame:
+    """Return each patient's means."""
+    by_patient = rows.groupby(level=0, sort=False)
+    # The mean of three equal times can be off in its last digit, which would break a tie.
+    lowest = by_patient.min()
+    differs = by_patient.max() > lowest
     varying = differs.columns[differs.any()]
-    averages = by_number.mean()[varying].where(differs[varying], merged[varying])
-    others = replicates.columns.difference(numbers)
-    agreed = merged[others]
-    if len(others):
-        agreed = agreed.where(by_patient[others].nunique() <= 1)
-    merged = pd.concat([merged[numbers.difference(varying)], averages, agreed], axis=1)
-    single = numbered[~is_replicate]
-    rows = [part for part in (single, merged[numbered.columns]) if len(part)]
-    return pd.concat(rows).loc[samples.index.unique()].set_axis(samples.columns, axis=1)
+    means = by_patient.mean()[varying].where(differs[varying], lowest[varying])
+    return pd.concat([lowest.drop(columns=varying), means], axis=1)
+
+
+def _agreed(rows: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+    """Return each patient's one value, or none if the rows differ, and the columns that do."""
+    by_patient = rows.groupby(level=0, sort=False)
+    if rows.columns.empty:
+        return by_patient.first(), []
+    differs = by_patient.nunique() > 1
+    return by_patient.first().mask(differs), differs.columns[differs.any()].tolist()
 
 
 def _tally(codes: list[int]) -> str:
@@ -177,14 +190,15 @@ def _tally(codes: list[int]) -> str:
     return listing(counts)
 
 
-def _report(patients: pd.Index, kept: pd.Index, given: pd.Index, left_out: str) -> None:
+def _describe(given: pd.Index, kept: pd.Index, left_out: str, conflicts: pd.Index) -> list[str]:
+    """Return a sentence for each thing that was done. `given` and `kept` hold rows' patients."""
     changes = []
     if left_out:
         changes.append(f"Left out by `sample_types`: {left_out}.")
-    if n_lost := given.nunique() - len(patients):
+    if n_lost := given.nunique() - kept.nunique():
         changes.append(f"That left {counted(n_lost, 'patient')} without a sample.")
-    if n_averaged := kept[kept.duplicated()].nunique():
-        changes.append(f"Averaged the rows of {counted(n_averaged, 'patient')} with several.")
-    if changes:
-        kept_text = f"Kept {counted(len(patients), 'patient')} of {counted(len(given), 'sample')}."
-        warn(" ".join([kept_text, *changes]))
+    if n_merged := kept[kept.duplicated()].nunique():
+        changes.append(f"Merged the replicates of {counted(n_merged, 'patient')}.")
+    if len(conflicts):
+        changes.append(f"Now missing where those conflict: {listing(map(quoted, conflicts))}.")
+    return changes

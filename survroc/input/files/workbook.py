@@ -103,7 +103,7 @@ def _named_sheet(names: list[str], sheet: str | int) -> str:
 def _as_typed(cell: object) -> str:
     """Return text that will be read back as this cell."""
     if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
+        text = repr(cell).removesuffix(".0") if abs(cell) < 2**53 else repr(cell)
         # A stored 1.234 is a decimal for certain; the extra 0 keeps it so in text.
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
     text = str(cell)

@@ -1,11 +1,15 @@
 """Files as people save them give the clean table, or a message that names the cause."""
 
+import bz2
 import datetime
 import gzip
+import inspect
 import io
+import lzma
+import warnings
+from functools import partial
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -13,6 +17,7 @@ from hypothesis import strategies as st
 
 import survroc as sr
 from survroc.input.files import source
+from tests.input.files.test_workbook import workbook
 
 CLEAN = "id,futime,fustat,ZEB1-AS1\n007,1234,1,0.5\n010,87,0,-1.25\n123,640,1,\n200,15,0,3\n"
 TABS, LINES = CLEAN.replace(",", "\t"), CLEAN.splitlines()
@@ -25,31 +30,11 @@ EXPECTED = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return sr.read_table(tmp_path / name, **options)
-
-    return read
-
-
 def assert_clean(table):
     pd.testing.assert_frame_equal(
         table, pd.DataFrame(EXPECTED), check_dtype=False, check_column_type=False
     )
     assert [dtype.kind in "if" for dtype in table.dtypes] == [False, True, True, True]
-
-
-def workbook(**sheets):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(content)
-    return content.getvalue()
 
 
 FORMS = {
@@ -68,6 +53,8 @@ FORMS = {
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.rstrip(),
+    "bzip2": bz2.compress(TABS.encode()),
+    "xz": lzma.compress(TABS.encode()),
     "gzip": gzip.compress(TABS.encode()),
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": TABS.replace("\n", "\r\n").encode("utf-16"),
@@ -317,17 +304,6 @@ def test_a_cell_that_is_no_number_is_reported_when_used(read, content, message):
         sr.survival_roc("t", "s", "x", data=table, times=1)
 
 
-def test_sheets(read):
-    content = workbook(Training=[["t", "x"], [1.234, 2], [87, 3]], Validation=[["t", "x"], [3, 4]])
-    with pytest.warns(sr.SurvrocWarning, match="'Training'.*'Validation'"):
-        assert read(content)["t"].tolist() == [1.234, 87]
-    assert read(content, sheet="Validation")["t"][0] == read(content, sheet=2)["t"][0] == 3
-    with pytest.raises(ValueError, match="'Training', 'Validation'"):
-        read(content, sheet="Test")
-    with pytest.raises(ValueError, match="no sheets"):
-        read(CLEAN, sheet=1)
-
-
 def test_ids(read):
     assert read("t,ID\n1,12\n2,1e3\n", id="id").index.tolist() == ["12", "1e3"]
     with pytest.raises(ValueError, match="'id' has 5 rows for 4 ids. Repeated: '007'"):
@@ -350,3 +326,123 @@ def test_transpose(read):
         check_index_type=False,
         check_column_type=False,
     )
+
+
+def test_a_transposed_matrix_has_no_patient_made_of_gene_descriptions(read):
+    text = "gene,type,P1,P2\nA,lncRNA,1.5,2\n,coding,3,4\n"
+    with pytest.warns(sr.SurvrocWarning, match="Left out.*'type'"):
+        table = read(text, transpose=True)
+    assert table.to_dict("index") == {"P1": {"A": 1.5, "row 2": 3}, "P2": {"A": 2, "row 2": 4}}
+
+
+def test_cbioportals_matrix(read):
+    rows = ["TP53\t7157", "\t100130426", "PALM2\t114299", "PALM2\t445815", "X\t", "X\t"]
+    text = "Hugo_Symbol\tEntrez_Gene_Id\tP1\tP2\n" + "".join(f"{row}\t1.5\t2\n" for row in rows)
+    table = read(text, transpose=True, id="patient")
+    assert table.index.tolist() == ["P1", "P2"]
+    assert list(table)[:4] == ["TP53", "100130426", "PALM2 (114299)", "PALM2 (445815)"]
+    assert table.columns.is_unique
+    assert (table.loc["P1"] == 1.5).all()
+
+
+@pytest.mark.parametrize("name", ["utf-8-sig", "utf-8", "UTF8"])
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-8"])
+def test_any_name_of_utf8(read, name, saved_as):
+    assert_clean(read(CLEAN.encode(saved_as), encoding=name))
+
+
+@pytest.mark.parametrize(
+    "option",
+    [{"encoding": "klingon"}, {"sep": "ab"}, {"decimal": ";"}, {"header": 0}, {"date_order": "d"}],
+)
+def test_a_bad_option_is_named(read, option):
+    with pytest.raises(ValueError, match=f"`{next(iter(option))}="):
+        read(CLEAN, **option)
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        (gzip.compress(b"X\n\0\0\0\3\0\4\4\1"), r"\.rds.*write.csv\(readRDS"),
+        (lzma.compress(b"RDX3\nX\n\0\0\0\3"), r"\.RData.*load\("),
+        (bz2.compress(b"RDX2\nX\n\0\0\0\2"), r"\.RData.*load\("),
+    ],
+    ids=range(3),
+)
+def test_rs_files_are_named_with_the_line_that_exports_them(read, content, line):
+    with pytest.raises(ValueError, match=line):
+        read(content)
+
+
+def test_a_wide_table_is_in_one_piece(read, recwarn):
+    table = read(",".join(f"g{at}" for at in range(300)) + "\n" + ",".join(["1.5"] * 300) + "\n")
+    table["new"] = 1
+    assert not recwarn
+
+
+def test_no_warning_filter_is_touched(read, monkeypatch):
+    sr.read_table(io.StringIO(CLEAN))  # libraries may set filters as they are imported
+    for name in ("catch_warnings", "simplefilter", "filterwarnings"):
+        monkeypatch.setattr(warnings, name, partial(_only_for_others, getattr(warnings, name)))
+    assert_clean(read(CLEAN))
+    assert_clean(read(FORMS["empty rows"]))
+
+
+def _only_for_others(original, *arguments, **options):
+    assert not inspect.currentframe().f_back.f_globals["__name__"].startswith("survroc")
+    return original(*arguments, **options)
+
+
+def test_a_note_beside_a_few_rows_does_not_shift_the_columns(read):
+    rows = [f"P{at}\t{at}.5\t1\t" for at in range(50)]
+    for noted in (1, 45):
+        lines = [row + "moved away" * (at == noted) for at, row in enumerate(rows)]
+        with pytest.raises(ValueError, match="4 fields"):
+            read("\n".join(["id\tt\ts", *lines]))
+
+
+def test_a_short_row_whose_id_starts_like_a_remark_is_not_dropped(read):
+    text = "id,t,s\n#1,5,1\n#2,6\n#3,7,0\n"
+    with pytest.raises(ValueError, match="line 3 has 2 fields"):
+        read(text)
+    assert read(text, fill=True)["t"].tolist() == [5, 6, 7]
+
+
+def test_a_header_that_starts_with_a_hash_above_words(read):
+    assert read("#id,sex\nA,M\nB,F\n").shape == (2, 2)
+    assert list(read("#id,sex,t\nA,M,\nB,F,3\n")) == ["#id", "sex", "t"]
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"),
+    [
+        ("0.00000000000000001234", 1.234e-17),
+        ("9007199254740993", 9007199254740993),
+        ("123456789012345678901", "123456789012345678901"),
+        ("1_2", "1_2"),
+        ("Inf", np.inf),
+        ("\u22125", -5),
+    ],
+)
+@pytest.mark.parametrize("n_early", [0, 40])
+def test_a_cell_keeps_every_digit(read, late, expected, n_early):
+    table = read("id,x\n" + "A,1\n" * n_early + f"B,{late}\n")
+    assert table["x"].tolist()[-1] == expected
+
+
+def test_ids_and_text_keep_what_looks_missing(read):
+    table = read("id,gene,x\nNA,NA,1\nB,,NA\n", id="id", text=["gene"])
+    assert table.index.tolist() == ["NA", "B"]
+    assert table["gene"].fillna("?").tolist() == ["NA", "?"]
+
+
+def test_truth_values(read):
+    table = read("t,a,b\n1,TRUE,true\n2,FALSE,\n")
+    assert table["a"].dtype == bool
+    assert table["a"].tolist() == [True, False]
+    assert table["b"].isna().tolist() == [False, True]
+
+
+def test_commas_in_text_survive_decimal_commas(read):
+    table = read("t;note\n0,5;St. Mary, ward 2\n")
+    assert table.iloc[0].tolist() == [0.5, "St. Mary, ward 2"]
