@@ -35,10 +35,15 @@ def run_batches(
 
 
 def _run(work: Callable[..., Result], batch: tuple[Any, ...]) -> Result:
-    # glibc hands freed memory back to the system, to fault it in again for the next batch, unless
-    # it has seen a larger block come and go. This one is never touched; it can halve the time.
-    np.empty(_ROOM, dtype=np.uint8)
+    reuse_memory()
     return work(*batch)
+
+
+def reuse_memory() -> None:
+    """Prepare for many short-lived arrays, which can halve their cost."""
+    # glibc hands freed memory back to the system, only to fault it in again for the next array,
+    # unless it has seen a larger block come and go. This one is never touched.
+    np.empty(_ROOM, dtype=np.uint8)
 
 
 def in_batches(

@@ -15,7 +15,14 @@ from survroc.arrays import Bools, Floats, Ints
 from survroc.estimators.follow_up import FollowUp
 from survroc.estimators.ranking import Ranking, running_total
 from survroc.estimators.roc.curves import CurveWeights, ratio
-from survroc.estimators.roc.km_runs import Boundaries, at_risk, signs
+from survroc.estimators.roc.km_runs import (
+    Boundaries,
+    add_up_rows,
+    at_risk,
+    count_reaching,
+    signs,
+    telescoped_product,
+)
 
 # With more distinct scores than this, pseudo-values are computed on a grid of about as many.
 EXACT_CUTOFFS = 500
@@ -93,10 +100,8 @@ def rate_influence(follow_up: FollowUp, ranking: Ranking, point: int) -> Floats:
 def _pseudo_values(boundaries: Boundaries, members: Bools) -> Floats:
     """Return the derivative of the members' control weight in each subject's, as (horizons, n)."""
     reach, limits = boundaries
-    counts = at_risk(np.bincount(reach[members], minlength=limits[-1] + 1))
-    starts, ends = counts[::2], counts[1::2]
-    factors = np.where(starts > 0, ratio(ends, starts), 1)
-    survival = np.cumprod(np.append(1, factors))[limits // 2, None]
+    counts = count_reaching(reach[members], int(limits[-1]))
+    survival = telescoped_product(counts, limits)[:, None]
     log_slopes = _log_slopes(counts)[np.minimum(reach, limits[:, None])]
     return members * survival * (1 + np.count_nonzero(members) * log_slopes)
 
@@ -167,7 +172,8 @@ def _log_slope_sums(
         tallies = tallies.reshape(count, reaches)
         tally -= tallies.sum(axis=0)
         tallies[0] += tally
-        slopes = _log_slopes(at_risk(np.cumsum(tallies, axis=0)))
+        add_up_rows(tallies)
+        slopes = _log_slopes(at_risk(tallies))
 
         # Those who outlive a horizon reach all of its boundaries and no others.
         reach_by_horizon = np.minimum(own_reach, limits[:, None])

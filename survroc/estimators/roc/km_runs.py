@@ -13,6 +13,8 @@ import numpy as np
 from survroc.arrays import Floats, Ints
 from survroc.estimators.follow_up import FollowUp
 
+_LONG_ROW = 500
+
 
 class Boundaries(NamedTuple):
     """The boundaries in time order: even ones start a run, and odd ones end it."""
@@ -43,4 +45,26 @@ def signs(count: int) -> Floats:
 
 def at_risk(tally: Ints) -> Ints:
     """Count those at risk at each boundary, from how many have each reach (the last axis)."""
-    return np.cumsum(tally[..., :0:-1], axis=-1)[..., ::-1]
+    return tally[..., :0:-1].cumsum(axis=-1)[..., ::-1]
+
+
+def count_reaching(reach: Ints, boundaries: int) -> Ints:
+    """Count the subjects who reach each of so many boundaries."""
+    return at_risk(np.bincount(reach, minlength=boundaries + 1))
+
+
+def telescoped_product(counts: Ints, limits: Ints) -> Floats:
+    """Return the survival at each horizon, from the numbers at risk at the boundaries."""
+    starts, ends = counts[::2], counts[1::2]
+    factors = np.ones(len(starts) + 1)
+    np.divide(ends, starts, out=factors[1:], where=starts > 0)  # nobody at risk, nobody dies
+    return factors.cumprod()[limits // 2]
+
+
+def add_up_rows(table: Ints | Floats) -> None:
+    """Replace a table by its cumulative sums along the first axis."""
+    if table[0].size < _LONG_ROW:
+        table.cumsum(axis=0, out=table)
+    else:  # `cumsum` walks down one column at a time, which is ten times as slow
+        for earlier, later in pairwise(table):
+            later += earlier

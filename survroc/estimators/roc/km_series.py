@@ -1,145 +1,202 @@
-"""The telescoped Kaplan-Meier product of a large cohort, in O(n log n).
+"""The change in log survival over a block of cutoffs, as a short power series.
 
-log survival is a signed sum of log(count) over the boundaries. The cutoffs are halved again
-and again, and each halving gives the sum at its midpoint from the sum at its start. Within a
-block of cutoffs, boundaries that none of its subjects separate gain the same number d, so they
-form one *cell*; and their logs, where d is small beside the count, add up to one short power
-series in d. A block of B subjects has about B cells. docs/algorithms.md has the derivation.
+Within a block, a boundary's count rises from N to N + d, and where d is small beside N
+
+    log(N + d) - log(N) = d / N - d**2 / (2 N**2) + ...
+
+Boundaries that none of the block's subjects separate form a *cell*. They all gain the same d,
+so their series add up to one, which needs only their *power sums*: sum(sign / N**p) for
+p = 1, 2, ... A block of B subjects has about B cells, however many boundaries there are.
+docs/algorithms.md has the derivation.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil, comb, log
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from survroc.arrays import Floats, Ints
+from survroc.estimators.roc.km_runs import add_up_rows, signs
 
-_FAR = 16  # log(count + d) becomes a series once d <= count / _FAR,
-_DEGREE = 10  # whose first omitted term is then below 6e-15
-_NEGLIGIBLE = 1e-15
-_CACHED_SUBJECTS = 2**13
-
-
-class _Logs(NamedTuple):
-    """Terms sign * log(base + d) that are not yet part of their cell's series."""
-
-    cell: Ints
-    base: Ints
-    sign: Ints
+_TOLERANCE = 1e-10  # for the largest (d / N) ** degree; the error in log survival is far smaller
+LONGEST_BLOCK = 200  # of those that are tabulated; longer ones are split again
+_CACHED_COUNTS = 150_000
+_TABLE_ENTRIES = 2**16  # so that 16 bits can number them
 
 
-class _Blocks(NamedTuple):
-    """Equally long blocks of cutoffs, with their cells laid end to end in time order."""
+class _SingleBoundaries(NamedTuple):
+    """Terms of the sum that are single boundaries."""
 
-    start: Ints  # (blocks,): the number of subjects before each block
-    last_cell: Ints  # (blocks, size): the last cell that each subject is at risk at
-    block: Ints  # (cells,)
-    period: Ints  # (cells,): the first horizon that includes the cell
-    series: Floats  # (degree, cells): the coefficients of d, d**2, ...
-    logs: _Logs
+    counts: Floats
+
+    def power_sums(self, counts: Floats, degree: int) -> Iterator[Floats]:
+        """Yield each term's share of the power sums in turn, once it has these `counts`."""
+        inverse = 1 / counts
+        power = inverse * signs(len(self.counts))
+        yield power
+        for _ in range(degree - 1):
+            power *= inverse
+            yield power
 
 
-def log_survival(reach: Ints, limits: Ints) -> Floats:
-    """Return the sum after each number of subjects, as (horizons, n + 1).
+class _LongCells(NamedTuple):
+    """Terms of the sum that are the cells of a longer block."""
 
-    Subject k adds 1 to the first `reach[k]` counts, which start at 1 and whose signs alternate
-    from minus. Horizon h sums the first `limits[h]`.
+    counts: Floats  # the smallest in each cell
+    sums: Floats  # (degree, cells)
+
+    def power_sums(self, counts: Floats, degree: int) -> Iterator[Floats]:
+        """Yield each term's share of the power sums in turn, once it has these `counts`."""
+        # 1 / (N + g)**p is the sum, over q from p, of comb(q - 1, p - 1) (-g)**(q - p) / N**q.
+        minus_gain, highest = self.counts - counts, len(self.sums)
+        for p in range(1, min(degree, highest) + 1):
+            total = np.zeros_like(counts)
+            for q in range(highest, p - 1, -1):  # Horner's scheme
+                total *= minus_gain
+                total += comb(q - 1, p - 1) * self.sums[q - 1]
+            yield total
+
+
+_Terms = _SingleBoundaries | _LongCells
+
+
+class _Cells(NamedTuple):
+    """The cells of some blocks, in time order. All blocks have as many, so some are empty."""
+
+    stop: Ints  # (blocks, cells): the first term after the cell
+    width: Ints  # (blocks, cells): how many terms it has
+    gain: Ints  # (blocks, cells): how many of the block's subjects reach them
+    last: Ints  # (blocks, size): the last cell that each subject reaches, or a later number
+
+    @classmethod
+    def of(cls, blocks: Ints, limits: Ints) -> Self:
+        """Cut the terms at each subject's reach and at each horizon."""
+        count, size = blocks.shape
+        cuts = np.empty((count, size + len(limits)), dtype=np.intp)
+        cuts[:, :size], cuts[:, size:] = blocks, limits
+        order = cuts.argsort() + np.arange(0, cuts.size, cuts.shape[1])[:, None]
+        stop = cuts.take(order)
+        cell_of_cut = np.empty_like(cuts)
+        cell_of_cut.reshape(-1)[order] = np.arange(cuts.shape[1])
+
+        # Those who reach every term leave only empty cells. `_look_up` needs a multiple of four.
+        needed = int(stop.min(axis=0).searchsorted(limits[-1])) + 1
+        stop = stop.take(np.arange(4 * ceil(needed / 4)), axis=1, mode="clip")
+        width = stop.copy()
+        width[:, 1:] -= stop[:, :-1]
+        # Each earlier cell ends at a horizon, or at a subject who does not reach this one.
+        gain = size - np.arange(stop.shape[1]) + limits.searchsorted(stop)
+        return cls(stop, width, gain * (width > 0), cell_of_cut[:, :size])
+
+
+def in_blocks(reach: Ints, terms: int) -> Ints:
+    """Lay subjects out as (blocks, size), filled up with subjects who reach nothing."""
+    # A block costs one pass over the terms, and each of its subjects one over its cells.
+    size = 1.2 * terms**0.5 + 8
+    if size > LONGEST_BLOCK:
+        size = 1.5 * terms ** (2 / 3)  # where a subject costs only the square root of the cells
+    count = ceil(len(reach) / size)
+    blocks = np.zeros((count, ceil(len(reach) / count)), dtype=np.int32)
+    blocks.reshape(-1)[: len(reach)] = reach
+    return blocks
+
+
+def log_change(blocks: Ints, counts: Ints, limits: Ints) -> Floats:
+    """Return how far log survival has moved after each subject, as (horizons, subjects).
+
+    `blocks` holds the subjects' reaches, and `counts` the numbers at risk before the first.
+    No block may add more than a fraction to any count.
     """
-    n, boundaries = len(reach), int(limits[-1])
-    last_cell = np.zeros((1, 1 << n.bit_length()), dtype=np.intp)
-    last_cell[0, :n] = reach
-    cell = np.arange(boundaries + 1)  # cell 0 has no term: it holds those who add to no count
-    logs = _Logs(cell[1:], np.ones_like(cell[1:]), 1 - 2 * (cell[1:] % 2))
-    block, period = np.zeros_like(cell), limits.searchsorted(cell)
-    sums = np.zeros((last_cell.size, len(limits)))
-    todo = [_Blocks(block[:1], last_cell, block, period, np.zeros((1, len(cell))), logs)]
-    while todo:
-        blocks = todo.pop()
-        if blocks.start[0] < n:
-            halves = _halve(_expand(*_merge(blocks)), sums)
-            if blocks.last_cell.shape[1] > 2:
-                todo += halves if blocks.last_cell.size > _CACHED_SUBJECTS else [_join(*halves)]
-    return sums[: n + 1].cumsum(axis=1).T
+    return _log_change(blocks, _SingleBoundaries(counts.astype(float)), limits)
 
 
-def _gain(last_cell: Ints, block: Ints) -> Ints:
-    """Count, for each cell, how many of its own block's given subjects are at risk there."""
-    ending = np.bincount(last_cell.ravel(), minlength=len(block))
-    return (block + 1) * last_cell.shape[1] - ending.cumsum() + ending
+def _log_change(blocks: Ints, terms: _Terms, limits: Ints) -> Floats:
+    (count, size), counts = blocks.shape, terms.counts
+    changes = np.empty((len(limits), count, size))  # at first, since the start of each block
+    together = max(1, _CACHED_COUNTS // max(len(counts), 8 * size))
+    for start in range(0, count, together):
+        some = slice(start, start + together)
+        cells = _Cells.of(blocks[some], limits)
+        at_starts, counts = _counts_at_starts(cells, counts)
+        smallest, sums = _add_up_cells(cells, terms, at_starts)
+        if size <= LONGEST_BLOCK:
+            _look_up(cells, sums, limits, out=changes[:, some])
+            continue
+        for row, is_filled in enumerate(cells.width > 0):
+            long_cells = _LongCells(smallest[row, is_filled], sums[:, row, is_filled])
+            stops = cells.stop[row, is_filled]
+            changes[:, start + row] = _split_again(blocks[start + row], stops, long_cells, limits)
+    # Each block starts where the one before it ended.
+    changes[:, 1:] += changes[:, :-1, -1:].cumsum(axis=1)
+    return changes.reshape(len(limits), -1)
 
 
-def _merge(blocks: _Blocks) -> tuple[_Blocks, Ints]:
-    """Unite the cells that no subject separates and drop those that none reaches.
+def _counts_at_starts(cells: _Cells, counts: Floats) -> tuple[Floats, Floats]:
+    """From the counts before some blocks, return those at the start of each, and after all."""
+    # A row for each block's gains, after one that makes room for the counts so far.
+    gains = np.append(0.0, cells.gain)
+    table = np.repeat(gains, np.append(len(counts), cells.width)).reshape(-1, len(counts))
+    table[0] = counts
+    add_up_rows(table)
+    return table[:-1], table[-1]
 
-    Also returns what each remaining cell gains over its whole block.
+
+def _add_up_cells(cells: _Cells, terms: _Terms, counts: Floats) -> tuple[Floats, Floats]:
+    """Return each cell's smallest count, and its power sums as (degree, blocks, cells).
+
+    Those of an empty cell mean nothing.
     """
-    start, last_cell, block, period, series, logs = blocks
-    gain = _gain(last_cell, block)
-    opens = gain > 0
-    opens[1:] &= (gain[1:] != gain[:-1]) | (period[1:] != period[:-1]) | (block[1:] != block[:-1])
-    first = np.flatnonzero(opens)
-    renamed = np.where(gain > 0, opens.cumsum() - 1, len(first))
-    series = np.array([np.bincount(renamed, row, len(first) + 1)[:-1] for row in series])
-    if len(logs.cell):  # within a cell, terms with equal counts add up, mostly to nothing
-        cell, count = renamed[logs.cell], logs.base
-        ends = np.flatnonzero(np.append((cell[1:] != cell[:-1]) | (count[1:] != count[:-1]), True))
-        sign = np.diff(logs.sign.cumsum()[ends], prepend=0)
-        kept = np.flatnonzero((sign != 0) & (cell[ends] < len(first)))
-        logs = _Logs(cell[ends[kept]], count[ends[kept]], sign[kept])
-    return _Blocks(start, renamed[last_cell], block[first], period[first], series, logs), gain[
-        first
-    ]
+    stops = cells.width.cumsum()  # among the terms of all blocks, laid end to end
+    smallest = counts.take(stops - 1).reshape(cells.width.shape)
+    largest_ratio = max((cells.gain / smallest).max(), _TOLERANCE)
+    degree = ceil(log(_TOLERANCE) / log(largest_ratio))
+
+    starts = stops - cells.width.ravel()
+    starts = starts[: starts.searchsorted(counts.size)]
+    sums = np.zeros((degree, len(stops)))
+    for power, shares in enumerate(terms.power_sums(counts, degree)):
+        np.add.reduceat(shares.ravel(), starts, out=sums[power, : len(starts)])
+    return smallest, sums.reshape(degree, *cells.width.shape)
 
 
-def _expand(blocks: _Blocks, gain: Ints) -> _Blocks:
-    """Move the logs that allow it into the series, and drop powers that no longer matter."""
-    series, logs = blocks.series, blocks.logs
-    is_far = gain[logs.cell] * _FAR <= logs.base
-    # A few logs are cheaper to carry than the long series that they would give every cell.
-    if np.count_nonzero(is_far) * 4 > len(gain):
-        cell, count, sign = (column[is_far] for column in logs)
-        logs = _Logs(*(column[~is_far] for column in logs))
-        series = np.vstack([series, np.zeros((_DEGREE - len(series), len(gain)))])
-        term, factor = -sign.astype(float), -1 / count
-        for power, row in enumerate(series, start=1):
-            term *= factor
-            row += np.bincount(cell, term, len(gain)) / power
-    most = gain.astype(float)
-    while len(series) > 1:
-        left_out = np.bincount(blocks.block, np.abs(series[-1]) * most ** len(series))
-        if left_out.max() > _NEGLIGIBLE:
-            break
-        series = series[:-1]
-    return blocks._replace(series=series, logs=logs)
+def _split_again(reach: Ints, stops: Ints, cells: _LongCells, limits: Ints) -> Floats:
+    """Return the changes within one long block, whose cells become the terms of short blocks."""
+    # For each reach in the old terms, the reach in cells.
+    in_cells = np.zeros(stops[-1] + 1, dtype=np.int32)
+    in_cells[stops] = np.arange(1, len(stops) + 1)
+    blocks = in_blocks(in_cells.take(reach), len(stops))
+    return _log_change(blocks, cells, in_cells[limits])[:, : len(reach)]
 
 
-def _halve(blocks: _Blocks, sums: Floats) -> list[_Blocks]:
-    """Fill in `sums` at each block's midpoint; return the later and the earlier halves."""
-    start, last_cell, block, period, series, logs = blocks
-    half, periods = last_cell.shape[1] // 2, sums.shape[1]
-    gain = _gain(last_cell[:, :half], block)
-    d, log_gain = gain.astype(float), gain[logs.cell]
-    # Horner's scheme, repeated, re-expands each series about d; row 0 becomes its value there.
-    shifted = np.vstack([np.zeros(len(d)), series])
-    for lowest in range(len(series) if half > 1 else 1):
-        for power in range(len(series), lowest, -1):
-            shifted[power - 1] += d * shifted[power]
-    shifted[0] += np.bincount(logs.cell, logs.sign * np.log1p(log_gain / logs.base), len(d))
-    change = np.bincount(block * periods + period, shifted[0], len(start) * periods)
-    sums[start + half] = sums[start] + change.reshape(-1, periods)
-    later_logs = logs._replace(base=logs.base + log_gain)
-    later = _Blocks(start + half, last_cell[:, half:], block, period, shifted[1:], later_logs)
-    return [later, blocks._replace(last_cell=last_cell[:, :half])]
+def _look_up(cells: _Cells, sums: Floats, limits: Ints, out: Floats) -> None:
+    """Tabulate each cell's series at every gain d, and add up the entries of each cutoff."""
+    (count, size), cells_each = cells.last.shape, cells.stop.shape[1]
+    is_included = (cells.stop[:, None] <= limits[:, None]) & (cells.width[:, None] > 0)
+    in_horizon = is_included.astype(float)  # (blocks, horizons, cells)
+    weights = _series_weights(len(sums), size)
+
+    entries_each = cells_each * (size + 1)
+    together = max(1, _TABLE_ENTRIES // entries_each)
+    number = np.uint16 if entries_each <= _TABLE_ENTRIES else np.uint32
+    row_starts = np.arange(0, together * entries_each, size + 1, dtype=number)
+    row_starts = row_starts.reshape(together, cells_each)
+    up_to = np.tri(cells_each, dtype=number)  # row j has a 1 for cells 0 to j
+    for start in range(0, count, together):
+        some = slice(start, start + together)
+        table = sums[:, some].reshape(len(sums), -1).T @ weights  # a row for each cell
+        # Each subject moves the cells that it reaches one entry along their rows.
+        entries = up_to.take(cells.last[some], axis=0, mode="clip")  # (blocks, size, cells)
+        entries[:, 0] += row_starts[: len(entries)]
+        packed = entries.view(np.uint64)  # no sum overflows, so neighbours can be added as one
+        packed.cumsum(axis=1, out=packed)
+        values = table.take(entries, mode="wrap")  # which is the quickest mode; none wraps
+        out[:, some] = (in_horizon[some] @ values.swapaxes(1, 2)).swapaxes(0, 1)
 
 
-def _join(later: _Blocks, earlier: _Blocks) -> _Blocks:
-    """Lay two sets of blocks end to end, so that small blocks share each array operation."""
-    cells = len(earlier.block)
-    later_logs = later.logs._replace(cell=later.logs.cell + cells)
-    return _Blocks(
-        np.concatenate([earlier.start, later.start]),
-        np.concatenate([earlier.last_cell, later.last_cell + cells]),
-        np.concatenate([earlier.block, later.block + len(earlier.start)]),
-        np.concatenate([earlier.period, later.period]),
-        np.concatenate([earlier.series, later.series], axis=1),
-        _Logs(*map(np.concatenate, zip(earlier.logs, later_logs, strict=True))),
-    )
+@lru_cache(maxsize=256)
+def _series_weights(degree: int, size: int) -> Floats:
+    """Return d, -d**2 / 2, d**3 / 3, ... for each gain d from 0 to `size`."""
+    powers = np.arange(1, degree + 1)[:, None]
+    return (-np.arange(size + 1.0)) ** powers / -powers

@@ -7,7 +7,7 @@ from hypothesis import given
 from lifelines import KaplanMeierFitter
 
 import survroc as sr
-from survroc.estimators.roc import km
+from survroc.estimators.roc import km, km_product, km_series
 from tests.definitions import close, cohorts, km_curve, quiet_roc, simulate
 
 TIMES = [6, 15.5, 30]
@@ -17,7 +17,8 @@ TIMES = [6, 15.5, 30]
 def route(request, monkeypatch):
     """Force each of the three ways to the same product."""
     monkeypatch.setattr(km, "FEW_CUTOFFS", 10**9 if request.param == "windows" else 0)
-    monkeypatch.setattr(km, "MAX_DIRECT_BOUNDARIES", 10**9 if request.param == "direct" else 0)
+    monkeypatch.setattr(km_product, "FEW_BOUNDARIES", 10**9 if request.param == "direct" else 0)
+    monkeypatch.setattr(km_product, "FEW_COUNTS", 12)
 
 
 def test_by_hand(route):
@@ -111,16 +112,45 @@ SHAPES = {
 }
 
 
+def curves_with(monkeypatch, columns, times, *settings):
+    with monkeypatch.context() as patch:
+        for setting in settings:
+            patch.setattr(*setting)
+        roc = quiet_roc(*columns, times=times)
+        return [(roc.curve(t).raw.fpr, roc.curve(t).raw.tpr) for t in times]
+
+
+ALWAYS_DIRECT = (km_product, "FEW_BOUNDARIES", 10**9)
+RARELY_DIRECT = [(km_product, "FEW_BOUNDARIES", 10), (km_product, "FEW_COUNTS", 50_000)]
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_series_equals_the_direct_product(shape, monkeypatch):
     columns = SHAPES[shape](*simulate(20_000), np.random.default_rng(1))
     times = [1, 3, 5, np.sort(columns[0])[-11] - 1e-6]  # the last leaves ten or so at risk
-    curves = []
-    for limit in (0, 10**9):
-        monkeypatch.setattr(km, "MAX_DIRECT_BOUNDARIES", limit)
-        roc = quiet_roc(*columns, times=times)
-        curves.append([(roc.curve(t).raw.fpr, roc.curve(t).raw.tpr) for t in times])
-    close(*curves)
+    direct = curves_with(monkeypatch, columns, times, ALWAYS_DIRECT)
+    close(curves_with(monkeypatch, columns, times), direct)
+    long_blocks = (km_series, "LONGEST_BLOCK", 50)
+    close(curves_with(monkeypatch, columns, times, long_blocks, *RARELY_DIRECT), direct)
+
+
+def test_the_series_takes_many_horizons(monkeypatch):
+    columns, times = simulate(3000), np.linspace(0.1, 9, 30)
+    direct = curves_with(monkeypatch, columns, times, ALWAYS_DIRECT)
+    rng = np.random.default_rng(0)
+    counts, reach = np.arange(9000, 8000, -1), rng.integers(0, 1001, (2, 200))
+    limits = np.arange(2, 1001, 2)
+    final = counts + (reach.reshape(-1, 1) > np.arange(1000)).sum(axis=0)
+    expected = np.log(final / counts).reshape(-1, 2).cumsum(axis=0) @ [-1, 1]
+    close(km_series.log_change(reach, counts, limits)[:, -1], expected, 1e-11)
+    close(curves_with(monkeypatch, columns, times, *RARELY_DIRECT), direct)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_area_is_that_of_the_curve(shape):
+    columns = SHAPES[shape](*simulate(3000), np.random.default_rng(1))
+    raw = quiet_roc(*columns, times=5).curve(5).raw
+    close(raw.auc, np.trapezoid(raw.tpr, raw.fpr), 1e-12)
 
 
 def test_a_large_cohort_needs_no_square_array():
