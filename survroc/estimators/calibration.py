@@ -6,7 +6,7 @@ and the models are in z = log(-log(1 - risk)), on which a Cox model's risks are 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from survroc.estimators.follow_up import FollowUp
 from survroc.estimators.incidence import RiskCurve
 from survroc.estimators.regression import fit_cloglog, fit_logistic
 
-KNOT_QUANTILES = (0.1, 0.5, 0.9)
+_KNOT_QUANTILES = np.array([0.1, 0.5, 0.9])
+_GAP_QUANTILES = np.array([0.5, 0.9])
 CERTAINTY_MARGIN = 1e-4  # z is infinite at 0 and 1, so such risks are moved in by this much
 
 
@@ -42,24 +43,49 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True)
+class Spline:
+    """Harrell's restricted cubic spline of z, with three knots; without knots, z alone."""
+
+    ends: tuple[float, float]  # the risks that stand in for 0 and 1
+    knots: Floats | None = None
+
+    @classmethod
+    def of(cls, risk: Floats) -> Self:
+        """Place the knots among these risks; there are none if fewer than three differ."""
+        ordered = np.sort(risk)
+        ends = _ends(ordered)
+        knots = _knots(ordered, ends)
+        if knots is None:  # so many share one risk that two knots fell on it
+            distinct = np.unique(ordered.clip(*ends))
+            knots = _knots(distinct, ends) if len(distinct) > 2 else None
+        return cls(ends, knots)
+
+    def basis(self, risks: Floats) -> Floats:
+        """Return its (k, m) columns at some risks. The first is z."""
+        z = _log_hazard(risks, self.ends)
+        if self.knots is None:
+            return z[None]
+        first, middle, last = self.knots
+        past = np.maximum(z - self.knots[:, None], 0)
+        shares = np.array([last - middle, first - last, middle - first]) / (last - middle)
+        return np.array([z, shares / (last - first) ** 2 @ (past * past * past)])
+
+
+@dataclass(frozen=True)
 class Curve:
     """The observed risk as a smooth function of the predicted."""
 
+    spline: Spline
     model: Model
-    knots: Floats | None  # None for a straight line
-    ends: tuple[float, float]  # the risks that stand in for 0 and 1
     fitted: Floats  # the curve at each subject's own prediction
 
     def at(self, risks: Floats) -> Floats:
         """Return the observed risk at some predicted risks."""
-        return self.model.risk(self._basis(risks))
+        return self.model.risk(self.spline.basis(risks))
 
     def limits(self, risks: Floats, z: float) -> tuple[Floats, Floats]:
         """Return pointwise limits of the curve, at the normal quantile `z`."""
-        return self.model.limits(self._basis(risks), z)
-
-    def _basis(self, risks: Floats) -> Floats:
-        return spline_basis(_log_hazard(risks, self.ends), self.knots)
+        return self.model.limits(self.spline.basis(risks), z)
 
 
 class Agreement(NamedTuple):
@@ -85,11 +111,6 @@ def calibration_groups(follow_up: FollowUp, risk: Floats, n_groups: int) -> Grou
     return Groups(*map(np.array, zip(*rows, strict=True)))
 
 
-def calibration_slope(follow_up: FollowUp, risk: Floats) -> tuple[float, float]:
-    """Return the slope and its standard error; NaN if it has no finite estimate."""
-    return _slope(follow_up, _log_hazard(risk, _ends(risk)))
-
-
 def calibration_curve(follow_up: FollowUp, risk: Floats) -> Curve | None:
     """Return the curve, or None if not even a straight line has a finite estimate."""
     return agreement(follow_up, risk).curve
@@ -97,22 +118,22 @@ def calibration_curve(follow_up: FollowUp, risk: Floats) -> Curve | None:
 
 def agreement(follow_up: FollowUp, risk: Floats) -> Agreement:
     """Estimate the slope and the curve. Where the spline cannot be fitted, the curve is a line."""
-    ends = _ends(risk)
-    z = _log_hazard(risk, ends)
-    slope, slope_se = _slope(follow_up, z)
-    knots = _knots(z)
-    for tried in [None] if knots is None else [knots, None]:
-        basis = spline_basis(z, tried)
+    spline = Spline.of(risk)
+    basis = spline.basis(risk)
+    slope, slope_se = _slope(follow_up, basis[0])
+    model = _fit_curve(follow_up, basis, slope)
+    if model is None and spline.knots is not None:
+        spline, basis = Spline(spline.ends), basis[:1]
         model = _fit_curve(follow_up, basis, slope)
-        if model is not None:
-            return Agreement(slope, slope_se, Curve(model, tried, ends, model.risk(basis)))
-    return Agreement(slope, slope_se, None)
+    curve = None if model is None else Curve(spline, model, model.risk(basis))
+    return Agreement(slope, slope_se, curve)
 
 
 def gaps(curve: Curve, risk: Floats) -> tuple[float, float, float]:
     """Return the ICI, E50 and E90: the mean, median and 90th percentile of the curve's gap."""
-    gap = np.abs(curve.fitted - risk)
-    median, ninetieth = _quantiles(gap, (0.5, 0.9))
+    gap = np.sort(np.abs(curve.fitted - risk))
+    below, above, between = _neighbours(gap, _GAP_QUANTILES)
+    median, ninetieth = below + between * (above - below)
     return float(gap.mean()), median, ninetieth
 
 
@@ -121,49 +142,34 @@ def has_competing(follow_up: FollowUp) -> bool:
     return follow_up.has_competing and COMPETING in follow_up.status[: follow_up.cuts[0]]
 
 
-def spline_basis(z: Floats, knots: Floats | None) -> Floats:
-    """Return the columns of Harrell's restricted cubic spline with three knots, or z alone."""
-    if knots is None:
-        return z[None]
-    first, middle, last = knots
-    past = np.maximum(z - knots[:, None], 0)
-    shares = np.array([last - middle, first - last, middle - first]) / (last - middle)
-    return np.array([z, shares / (last - first) ** 2 @ (past * past * past)])
-
-
-def _ends(risk: Floats) -> tuple[float, float]:
+def _ends(ordered: Floats) -> tuple[float, float]:
     """Choose stand-ins for 0 and 1 that pass no other risk, so that the order stays."""
-    lowest, highest = risk.min(), risk.max()
-    if lowest == 0:
-        lowest = risk.min(initial=1, where=risk > 0)
-    if highest == 1:
-        highest = risk.max(initial=0, where=risk < 1)
-    return min(lowest, CERTAINTY_MARGIN), max(highest, 1 - CERTAINTY_MARGIN)
+    inside = ordered[ordered.searchsorted(0, "right") : ordered.searchsorted(1)]
+    if not len(inside):
+        return CERTAINTY_MARGIN, 1 - CERTAINTY_MARGIN
+    return min(inside[0], CERTAINTY_MARGIN), max(inside[-1], 1 - CERTAINTY_MARGIN)
 
 
 def _log_hazard(risk: Floats, ends: tuple[float, float]) -> Floats:
     return np.log(-np.log1p(-risk.clip(*ends)))
 
 
-def _knots(z: Floats) -> Floats | None:
-    """Return three distinct knots, or None if fewer than three risks differ."""
-    knots = _quantiles(z, KNOT_QUANTILES)
-    if knots[0] < knots[1] < knots[2]:
-        return np.array(knots)
-    # So many share one risk that two knots fell on it.
-    distinct = np.unique(z)
-    return np.array(_quantiles(distinct, KNOT_QUANTILES)) if len(distinct) > 2 else None
+def _knots(ordered: Floats, ends: tuple[float, float]) -> Floats | None:
+    """Return the quantiles of z for sorted risks, unless two of them are equal."""
+    below, above, between = _neighbours(ordered, _KNOT_QUANTILES)
+    below, above = _log_hazard(np.array([below, above]), ends)
+    knots = below + between * (above - below)
+    return knots if knots[0] < knots[1] < knots[2] else None
 
 
-def _quantiles(values: Floats, shares: tuple[float, ...]) -> list[float]:
-    """Return what `np.quantile` does, which at any size is slower than a whole sort."""
-    ordered, last = np.sort(values), len(values) - 1
-    found = []
-    for share in shares:
-        below = int(share * last)
-        low, high = ordered[below], ordered[min(below + 1, last)]
-        found.append(float(low + (high - low) * (share * last - below)))
-    return found
+def _neighbours(ordered: Floats, shares: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the sorted values on either side of each quantile, and how far between them it is.
+
+    At every size, `np.quantile` takes longer than a whole sort.
+    """
+    places = shares * (len(ordered) - 1)
+    below = places.astype(int)
+    return ordered[below], ordered.take(below + 1, mode="clip"), places - below
 
 
 def _slope(follow_up: FollowUp, z: Floats) -> tuple[float, float]:

@@ -32,6 +32,7 @@ class IncidentAUC(NamedTuple):
     auc: Floats
     smoothed: Floats
     se: Floats  # of `smoothed`
+    n_near: Ints  # the events behind it
 
 
 def c_index(follow_up: FollowUp, score: Floats, method: Weighting = "harrell") -> Floats:
@@ -44,14 +45,14 @@ def c_index_terms(
 ) -> tuple[Floats, Floats]:
     """Return the C-index up to each horizon, and terms whose squares sum to its variance.
 
-    `score` is (n,), or (horizons, n). As in R's survival package, Uno's weights count as known.
+    `score` is (n,) or has a row for each horizon. As in R, Uno's weights count as known.
     """
     estimate = np.full(len(follow_up.cuts), np.nan)
     terms = np.full((len(estimate), len(follow_up)), np.nan)
-    shared_orders = score_orders(score) if score.ndim == 1 else None
-    inverse = _inverse_censoring(follow_up, method)
+    scores, inverse = np.atleast_2d(score), _inverse_censoring(follow_up, method)
     for slot, cut in enumerate(follow_up.cuts):
-        orders = shared_orders or score_orders(score[slot])
+        if slot < len(scores):  # a score that the horizons share is sorted once
+            orders = score_orders(scores[slot])
         concordant, comparable = _pair_weights(follow_up, cut, inverse, orders)
         total = comparable[0].sum()
         if total > 0:
@@ -62,11 +63,21 @@ def c_index_terms(
     return estimate, terms
 
 
-def incident_auc(follow_up: FollowUp, score: Floats, method: Weighting, span: float) -> IncidentAUC:
+def resampled_c_index(
+    follow_up: FollowUp, score: Floats, method: Weighting, counts: Ints
+) -> Floats:
+    """Return the C-index in each of (resamples, n) `counts`, as (resamples, horizons)."""
+    draws = (np.arange(len(follow_up)).repeat(count) for count in counts)
+    return np.array([c_index(follow_up.take(drawn), score[..., drawn], method) for drawn in draws])
+
+
+def incident_auc(
+    follow_up: FollowUp, score: Floats, method: Weighting, span: float | None = None
+) -> IncidentAUC:
     """Return the incident/dynamic AUC up to the last horizon (Saha-Chaudhuri and Heagerty 2013).
 
     Weighted by `pairs`, it averages to the C-index. It is smoothed over a window that holds the
-    share `span` of the events, with the time in its middle, and is cut short at either end.
+    share `span` of the events, by default events ** -0.2, and is cut short at either end.
     """
     inverse = _inverse_censoring(follow_up, method)
     weights = _pair_weights(follow_up, follow_up.cuts[-1], inverse, score_orders(score))
@@ -76,7 +87,7 @@ def incident_auc(follow_up: FollowUp, score: Floats, method: Weighting, span: fl
 
     # Windows hold whole event times, so that the order of tied rows cannot matter.
     middle = firsts + n_events / 2
-    reach = span * len(cases) / 2
+    reach = (len(cases) ** 0.8 if span is None else span * len(cases)) / 2
     starts, stops = (
         middle.searchsorted(middle - reach),
         middle.searchsorted(middle + reach, "right"),
@@ -92,13 +103,14 @@ def incident_auc(follow_up: FollowUp, score: Floats, method: Weighting, span: fl
     # The ranks of successive cases within their risk sets are all but independent.
     spread = squares - 2 * smoothed * products + smoothed**2 * pair_squares
     se = np.sqrt(np.maximum(spread, 0)) / near_pairs
-    return IncidentAUC(time, n_events, by_time[1], by_time[0] / by_time[1], smoothed, se)
+    n_near = (firsts + n_events)[stops - 1] - firsts[starts]
+    return IncidentAUC(time, n_events, by_time[1], by_time[0] / by_time[1], smoothed, se, n_near)
 
 
 def _inverse_censoring(follow_up: FollowUp, method: Weighting) -> Floats:
     """Return each subject's factor in a pair's weight: 1 for Harrell, and 1/G(T-) for Uno."""
     inverse = np.ones(len(follow_up))
-    if method == "uno":
+    if method == "uno" and len(follow_up.cuts):
         cut = follow_up.cuts[-1]
         inverse[:cut] = kaplan_meier_weights(follow_up)[0, :cut]
     return inverse

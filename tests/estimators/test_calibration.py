@@ -55,7 +55,7 @@ def test_under_competing_risks_few_levels_are_fitted_exactly(levels):
     )
     time, status = rng.uniform(0, 6, 300), np.where(rng.random(300) < risk, 1, 2)
     curve = agreement(*in_time_order(time, status, risk, [4])).curve
-    assert (curve.knots is None) == (levels == 2)
+    assert (curve.spline.knots is None) == (levels == 2)
     for level in np.unique(risk):
         is_case = ((time <= 4) & (status == 1))[risk == level]
         share, se = is_case.mean(), 1 / np.sqrt(is_case.var() * len(is_case))
