@@ -78,19 +78,3 @@ def as_rule(cutoff: object, at_least: float | None, levels: Collection[object]) 
 
 def _use(argument: str) -> str:
     return f"use it with `{argument}='sensitivity'` or `{argument}='specificity'`."
-
-
-# The old forms, until analyses/binary has moved.
-def is_rule(cutoff: object, at_least: float | None, levels: Collection[object]) -> bool:
-    """Use `as_rule`."""
-    return as_rule(cutoff, at_least, levels) is not None
-
-
-def check_rule(rule: str, at_least: float | None) -> None:
-    """Use `Rule`."""
-    Rule(rule, at_least)
-
-
-def choose_cutoff(fpr: Floats, tpr: Floats, rule: str, at_least: float | None) -> int | None:
-    """Use `Rule.choose`."""
-    return Rule(rule, at_least).choose(fpr, tpr)

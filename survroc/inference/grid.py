@@ -17,8 +17,10 @@ def on_grid(fpr: Floats, tpr: Floats) -> Floats:
     """
     furthest = np.maximum.accumulate(np.clip(fpr, 0, 1))
     after = furthest.searchsorted(GRID + 1e-12, "right").clip(1, len(fpr) - 1)
-    run = furthest[after] - furthest[after - 1]
-    along = np.divide(GRID - furthest[after - 1], run, out=np.ones_like(run), where=run > 0)
-    height = tpr[after - 1] + along.clip(0, 1) * (tpr[after] - tpr[after - 1])
+    before = after - 1
+    run = furthest[after] - furthest[before]
+    # How far along its segment each grid point lies; on a vertical one, at the top.
+    along = np.divide(GRID - furthest[before], run, out=np.ones_like(run), where=run > 0)
+    height = tpr[before] + along.clip(0, 1) * (tpr[after] - tpr[before])
     height[0], height[-1] = 0, 1
     return height.clip(0, 1)

@@ -14,34 +14,43 @@ Result = TypeVar("Result")
 
 
 def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Make a function answer a keyword that does not apply by saying which ones do."""
+    """Make a function answer a keyword that does not apply by saying which ones do.
+
+    A switch must also be True or False, so that ``ci=0.9`` cannot quietly give a 95% interval.
+    """
     keywords = _keywords(function)
     if keywords is None:
         return function
-    known = frozenset(keywords)
 
     @functools.wraps(function)
     def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        if not known.issuperset(kwargs):
-            unknown = next(name for name in kwargs if name not in known)
-            raise ValueError(_does_not_apply(unknown, function.__qualname__, keywords))
+        for name, value in kwargs.items():
+            if name not in keywords:
+                raise ValueError(_does_not_apply(name, function.__qualname__, keywords))
+            if keywords[name] is bool and not _is_switch(value):
+                advice = " Give the level as `confidence_level`." if name == "ci" else ""
+                raise ValueError(f"`{name}={value!r}` must be True or False.{advice}")
         return function(*args, **kwargs)
 
     return checked
 
 
-def _keywords(function: Callable[..., object]) -> list[str] | None:
-    """Return the keywords that a function takes, or None if it takes any."""
-    keywords = []
+def _keywords(function: Callable[..., object]) -> dict[str, object] | None:
+    """Return the keywords that a function takes, with their types, or None if it takes any."""
+    keywords: dict[str, object] = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
             unpacked = get_args(parameter.annotation)  # of **options: Unpack[SomeTypedDict]
             if not unpacked or not is_typeddict(unpacked[0]):
                 return None
-            keywords.extend(unpacked[0].__annotations__)
+            keywords |= unpacked[0].__annotations__
         elif parameter.kind is not parameter.VAR_POSITIONAL and name not in ("self", "cls"):
-            keywords.append(name)
+            keywords[name] = parameter.annotation
     return keywords
+
+
+def _is_switch(value: object) -> bool:
+    return value is None or (isinstance(value, int | np.integer | np.bool_) and value in (0, 1))
 
 
 def _does_not_apply(keyword: str, call: str, keywords: Collection[str]) -> str:

@@ -11,6 +11,7 @@ from survroc.analyses.common.confidence import Confidence
 from survroc.analyses.common.estimable import NOT_ESTIMABLE
 from survroc.analyses.common.measures import AnyFit, Fit, Key, Measures, join_notes
 from survroc.analyses.common.options import one_of
+from survroc.analyses.common.public import Sealed
 from survroc.arrays import Floats
 from survroc.inference.shares import is_at_limit
 from survroc.inference.uncertainty import SamplingError
@@ -74,6 +75,11 @@ def comparison_table(
     measures: Measures[Fit], reference: Hashable, across: str | None, confidence: Confidence
 ) -> pd.DataFrame:
     """Return the difference of each other score (paired), or cohort, from the reference."""
+    if isinstance(reference, Sealed):
+        raise ValueError(
+            "`reference` names a score or a cohort of this result; it is not a second result. "
+            "Analyse both in one call: as a list of scores, or as cohorts with `by`."
+        )
     if across is None:
         names_a_cohort = reference is not None and reference in measures.groups
         across = "score" if len(measures.scores) > 1 and not names_a_cohort else "group"

@@ -82,6 +82,8 @@ def _for_each_score(
     for score in rocs.scores:
         if score not in given:
             raise ValueError(f"There is no cutoff for {quoted(score)}; give one for each score.")
+        if not isinstance(given[score], Hashable):
+            raise ValueError("Give one cutoff at a time, or a dict with one for each score.")
         rule = as_rule(given[score], at_least, rocs.levels[score].names)
         choices[score] = given[score] if rule is None else rule
     return choices

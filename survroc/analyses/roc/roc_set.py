@@ -7,8 +7,7 @@ from typing import Self, Unpack
 import numpy as np
 
 from survroc.analyses.common.confidence import Confidence, IntervalOptions
-from survroc.analyses.common.estimable import CONSTANT as CONSTANT
-from survroc.analyses.common.estimable import EstimableHorizons, report_horizons
+from survroc.analyses.common.estimable import CONSTANT, EstimableHorizons, report_horizons
 from survroc.analyses.common.measures import Key, Measures, join_notes
 from survroc.analyses.roc.dependence import adjusted_aucs
 from survroc.analyses.roc.method import Method

@@ -53,6 +53,15 @@ def test_an_unknown_keyword_names_the_call_and_what_applies():
         result.stored(name="a")
 
 
+def test_a_switch_is_true_or_false(pbc):
+    roc = sr.survival_roc("days", "died", "age", data=pbc, times=1825)
+    with pytest.raises(ValueError, match="`ci=0.9` must be True or False.*`confidence_level`"):
+        roc.at_cutoff(50, ci=0.9)
+    with pytest.raises(ValueError, match="`simultaneous='no'` must be True or False"):
+        roc.integrated(simultaneous="no")
+    assert "ppv_low" in roc.at_cutoff(50, ci=np.True_)
+
+
 def test_a_function_that_takes_any_keyword_is_left_alone():
     assert public(lambda **anything: anything)(color="red") == {"color": "red"}
 

@@ -177,6 +177,10 @@ def test_unsupported_options_say_what_is(base, options, message):
 def test_bad_requests(base):
     with pytest.raises(ValueError, match="nothing to compare"):
         fit(base).compare()
+    with pytest.raises(ValueError, match="not a second result"):
+        fit(base).compare(fit(base))
+    with pytest.raises(ValueError, match="one cutoff at a time"):
+        fit(base).at_cutoff(np.array([1, 2]))
     with pytest.raises(ValueError, match=r"such as 0\.95"):
         fit(base).confidence_interval(95)
 
