@@ -1,27 +1,23 @@
-"""Cross-validation of a whole signature pipeline."""
+"""The result of cross-validating a signature."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from survroc.analyses.binary.mean import MeanROC, mean_line, mean_roc
-from survroc.analyses.common.estimable import EstimableHorizons, report
+from survroc.analyses.common.measures import join_notes
 from survroc.analyses.common.options import check_count, draw_seed, for_each, one_of
 from survroc.analyses.common.results import Tabular
-from survroc.analyses.roc.method import Method, choose_method
 from survroc.analyses.roc.score_roc import Curve
-from survroc.analyses.signature.folds import FoldResult, FoldRunner
-from survroc.analyses.signature.recipe import Recipe
-from survroc.arguments import Seed
-from survroc.batches import run_batches
-from survroc.inference.folds import stratified_folds
-from survroc.input.horizons import Horizons, read_horizons
-from survroc.input.markers import read_markers
-from survroc.messages import counted, listing, warn
+from survroc.analyses.signature.folds import CrossValidator, FoldResult, Split, fold_aucs
+from survroc.analyses.signature.permutation import compare_with_chance, shuffled_aucs
+from survroc.analyses.signature.result import Signature
+from survroc.arguments import Colors, Labels, Panels, Seed
+from survroc.messages import counted
+
+_CURVES = ["cross-validated", "apparent"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,179 +28,191 @@ class Validation(Tabular):
     ----------
     signature : Signature or None
         Fitted on all patients (or what `fit` returned); None if no marker survived.
-    folds : pandas.DataFrame
-        `repeat, fold, horizon, auc, n_markers`, with NaN where a fold has no case or no control.
-    selection : pandas.Series
-        The share of folds that selected each marker, from the highest.
     """
 
-    signature: Any
-    folds: pd.DataFrame
-    selection: pd.Series
-    _method: Method
-    _horizons: Horizons
-    _apparent: list[Curve | None]
-    _held_out: list[list[Curve]]
+    signature: Signature | None
+    _validator: CrossValidator
+    _apparent: FoldResult
+    _splits: list[Split]
+    _folds: list[FoldResult]
+
+    @property
+    def folds(self) -> pd.DataFrame:
+        """`repeat, fold, horizon, auc, n_markers`; NaN where a fold has no case or no control."""
+        horizons, aucs = self._validator.horizons.asked, fold_aucs(self._folds).to_numpy()
+        rows = []
+        for number, result in enumerate(self._folds):
+            repeat, fold = divmod(number, self._validator.n_folds)
+            for horizon, auc in zip(horizons, aucs[number], strict=True):
+                rows.append((repeat + 1, fold + 1, horizon, auc, len(result.selected)))
+        return pd.DataFrame(rows, columns=["repeat", "fold", "horizon", "auc", "n_markers"])
+
+    @property
+    def selection(self) -> pd.Series:
+        """The share of folds that selected each marker, from the highest."""
+        counts = Counter(name for fold in self._folds for name in fold.selected)
+        selected = pd.Series(dict(counts.most_common()), name="selected", dtype=float)
+        return selected.rename_axis("marker") / len(self._folds)
+
+    @property
+    def scores(self) -> pd.Series:
+        """Each patient's out-of-fold score, from 0 to 1; NaN for a row that was dropped.
+
+        Each fold's model has a scale of its own, so this is the patient's percentile among those
+        held out with them, averaged over the repeats. It gives an honest Kaplan-Meier plot. The
+        folds share their training patients, so take the p-value from `permutation_test`, and not
+        from that plot's log-rank test.
+        """
+        cohort, n_folds = self._validator.cohort, self._validator.n_folds
+        percentiles = np.full((len(cohort.index), self._validator.n_repeats), np.nan)
+        rows = np.arange(len(cohort.index))[cohort.rows]
+        for number, (split, fold) in enumerate(zip(self._splits, self._folds, strict=True)):
+            ranks = pd.Series(fold.score).rank()
+            percentiles[rows[split.test], number // n_folds] = (ranks - 0.5) / ranks.count()
+        by_repeat = pd.DataFrame(percentiles, cohort.index.copy(deep=True))
+        return by_repeat.mean(axis=1).rename("cv_score")
 
     def summary(self) -> pd.DataFrame:
-        """Return the apparent AUCs beside the mean and SD of the held-out folds' AUCs."""
-        aucs = [
-            pd.Series([curve.auc for curve in curves], dtype=float) for curves in self._held_out
-        ]
+        """Return the apparent AUCs beside the mean and SD of the held-out folds' AUCs.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `horizon, apparent_auc, cv_auc, cv_sd, n_folds, method, note`. Report `cv_auc`.
+        """
+        aucs = fold_aucs(self._folds)
+        apparent, note = fold_aucs([self._apparent]).loc[0], ""
+        if not self._apparent.has_model:
+            apparent[:], note = np.nan, "no marker was selected in the whole cohort"
         return pd.DataFrame(
             {
-                "horizon": self._horizons.asked,
-                "apparent_auc": [
-                    np.nan if curve is None else curve.auc for curve in self._apparent
-                ],
-                "cv_auc": [each.mean() for each in aucs],
-                "cv_sd": [each.std() for each in aucs],
-                "n_folds": [len(each) for each in aucs],
-                "method": self._method.label,
+                "horizon": self._validator.horizons.asked,
+                "apparent_auc": apparent,
+                "cv_auc": aucs.mean(),
+                "cv_sd": aucs.std(),
+                "n_folds": aucs.count(),
+                "method": self._validator.method.label,
+                "note": self._notes(note),
             }
         )
 
+    def permutation_test(
+        self, n_permutations: int = 99, *, rng: Seed = 0, n_jobs: int | None = None
+    ) -> pd.DataFrame:
+        """Test whether `cv_auc` is better than chance (Simon et al. 2011).
+
+        The whole validation is run again on shuffled outcomes, so this takes `n_permutations`
+        times as long as it did. Choose the horizon to report beforehand.
+
+        Parameters
+        ----------
+        n_permutations : int, default 99
+            The smallest p-value there can be is 1 / (`n_permutations` + 1).
+        rng : int or numpy.random.Generator, default 0
+            Seeds the shuffles and their folds.
+        n_jobs : int, optional
+            Validations to run at once, -1 for all cores. The result does not depend on it.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `horizon, cv_auc, chance_auc, chance_high, p_value, n_permutations, method, note`.
+            `chance_auc` and `chance_high` are the mean and the 95% point of the shuffled AUCs.
+            The test is one-sided.
+        """
+        count, validator = check_count("n_permutations", n_permutations, 1), self._validator
+        shuffled = shuffled_aucs(validator, count, draw_seed(rng), n_jobs)
+        table = compare_with_chance(fold_aucs(self._folds).mean().to_numpy(), shuffled)
+        table.insert(0, "horizon", validator.horizons.asked)
+        note = ""
+        if validator.patients.terms.n_free:
+            note = "tests markers and covariates together, not what the markers add"
+        return table.assign(method=validator.method.label, note=self._notes(note))
+
     def mean_roc(self, horizon: float | None = None) -> MeanROC:
-        """Return the mean of the held-out curves at one horizon."""
-        asked = self._horizons.asked
-        return mean_roc(self._held_out[asked.index(one_of("horizon", horizon, asked))])
+        """Return the mean of the held-out curves at one horizon.
+
+        Parameters
+        ----------
+        horizon : float, optional
+            Needed if there are several.
+
+        Returns
+        -------
+        MeanROC
+            The mean curve, with the spread between folds.
+        """
+        return mean_roc(self._held_out(self._place(horizon)))
 
     def plot(
         self,
         horizon: float | None = None,
         *,
-        ax: Any = None,
+        ax: "Panels | None" = None,
         folds: bool = False,
         title: str | None = None,
-        colors: Any = None,
+        colors: "Colors | None" = None,
+        labels: Labels | None = None,
         width: float | None = None,
-    ) -> Any:
-        """Draw the apparent curve over the cross-validated mean, at one horizon or at each."""
+    ) -> Panels:
+        """Draw the apparent curve over the cross-validated mean.
+
+        Parameters
+        ----------
+        horizon : float, optional
+            One horizon. By default each has a panel.
+        ax : matplotlib Axes, or an array of them, optional
+            Where to draw, one for each panel; by default, a new figure.
+        folds : bool, default False
+            Draw each held-out fold's curve too.
+        title : str, optional
+            Shown above the figure.
+        colors, labels : list or dict, optional
+            For the curves "cross-validated" and "apparent".
+        width : float, optional
+            Of a new figure, in inches.
+
+        Returns
+        -------
+        matplotlib Axes, or an array of them
+            One for each panel.
+        """
         from survroc.plotting.roc import Line, Panel, draw_roc
 
-        asked, panels = self._horizons.asked, []
-        first, second = for_each("colors", colors, ["cross-validated", "apparent"], [None, None])
-        for each in asked if horizon is None else [one_of("horizon", horizon, asked)]:
-            apparent, lines = self._apparent[asked.index(each)], []
-            if apparent is not None and len(self._held_out[asked.index(each)]) > 1:
-                lines.append(mean_line(self.mean_roc(each), "Cross-validated", first, folds))
-                lines.append(
-                    Line(f"Apparent (AUC = {apparent.auc:.2f})", apparent.fpr, apparent.tpr, second)
-                )
-            name = self._horizons.label(each)
-            panels.append(Panel(lines, name, self._method.title, "" if lines else "Not estimable"))
+        horizons = self._validator.horizons
+        places = range(len(horizons.asked)) if horizon is None else [self._place(horizon)]
+        cv_color, color = for_each("colors", colors, _CURVES, [None, None])
+        cv_label, label = for_each("labels", labels, _CURVES, ["Cross-validated", "Apparent"])
+        panels = []
+        for place in places:
+            lines, held_out, curve = [], self._held_out(place), self._apparent.curves[place]
+            if len(held_out) > 1:
+                lines.append(mean_line(mean_roc(held_out), cv_label, cv_color, folds))
+            if lines and curve is not None and self._apparent.has_model:
+                lines.append(Line(f"{label} (AUC = {curve.auc:.2f})", curve.fpr, curve.tpr, color))
+            name, method = horizons.label(horizons.asked[place]), self._validator.method.title
+            panels.append(Panel(lines, name, method, "" if lines else "Not estimable"))
         if len(panels) == 1 and title:
             title = f"{title}, {panels[0].title}"
         return draw_roc(panels, ax, title, width)
 
+    def _place(self, horizon: float | None) -> int:
+        asked = self._validator.horizons.asked
+        return asked.index(one_of("horizon", horizon, asked))
+
+    def _held_out(self, place: int) -> list[Curve]:
+        curves = (fold.curves[place] for fold in self._folds)
+        return [curve for curve in curves if curve is not None]
+
+    def _notes(self, first: str) -> list[str]:
+        """Return each horizon's note, after one that the table gives for all of them."""
+        validator = self._validator
+        n_empty = sum(not fold.has_model for fold in self._folds)
+        empty = f"{n_empty} of {len(self._folds)} folds selected no marker" if n_empty else ""
+        of_horizons = validator.estimable(slice(None)).notes
+        return [join_notes(first, empty, note, validator.cohort.note) for note in of_horizons]
+
     def _caption(self) -> str:
-        repeats, folds = self.folds[["repeat", "fold"]].max()
-        return f"{folds}-fold cross-validation, {counted(repeats, 'repeat')}: {self._method.title}"
-
-
-def validate_signature(
-    time: Any,
-    event: Any,
-    markers: Any,
-    *,
-    data: Any = None,
-    years: Any = None,
-    time_unit: str | None = None,
-    times: Any = None,
-    method: str = "km",
-    event_value: Any = None,
-    censoring: str | None = None,
-    span: float | None = None,
-    window: str | None = None,
-    n_folds: int = 5,
-    n_repeats: int = 5,
-    fit: Callable[[pd.Series, pd.Series, pd.DataFrame], Any] | None = None,
-    rng: Seed = 0,
-    n_jobs: int | None = None,
-    **steps: Any,
-) -> Validation:
-    """Estimate the AUC that a signature will have in new patients like these.
-
-    Every step, the screen included, is redone in each event-stratified fold. Each AUC comes from
-    one held-out fold, never from pooled scores. A fold that selects nothing counts as 0.5.
-
-    Parameters
-    ----------
-    n_folds, n_repeats : int
-    fit : function, optional
-        Your own method: ``fit(time, event, markers)`` gets the training patients, with events
-        coded 0/1, and returns an object with ``.predict(markers)``, or such a function.
-    rng : int or numpy Generator
-    n_jobs : int, optional
-        Folds to fit at once, -1 for all cores. The result does not depend on it.
-    **steps
-        The options of `fit_signature`, such as ``lasso="1se"`` or ``stepwise=True``.
-
-    The other parameters are those of `screen_auc`.
-    """
-    chosen = choose_method(method, censoring=censoring, span=span, window=window)
-    if fit is not None and steps:
-        raise ValueError(f"`fit` replaces every step, so leave out {listing(steps)}.")
-    n_folds, n_repeats = check_count("n_folds", n_folds, 2), check_count("n_repeats", n_repeats, 1)
-    cohort, table = read_markers(time, event, markers, data, event_value=event_value)
-    cohort.warn_of_note()
-    horizons = read_horizons(cohort.time, years, time_unit, times)
-    report(
-        {None: EstimableHorizons.of(cohort, slice(None), horizons, chosen.estimator).notes},
-        horizons,
-    )
-    if cohort.status.sum() < n_folds:
-        raise ValueError(f"There are fewer events than folds. Lower `n_folds` from {n_folds}.")
-
-    # The same seed as fit_signature's, so that the apparent AUC is that of the user's signature.
-    seed, everyone = draw_seed(rng), np.arange(len(cohort.time))
-    runner = FoldRunner(cohort, table, horizons, chosen, fit or Recipe(**steps))
-    apparent = runner.run(everyone, everyone, seed)
-    generator = np.random.default_rng(seed + 1)
-    splits = [
-        (np.flatnonzero(fold != at), np.flatnonzero(fold == at), draw_seed(generator))
-        for fold in [stratified_folds(cohort.status, n_folds, generator) for _ in range(n_repeats)]
-        for at in range(n_folds)
-    ]
-    trials = run_batches(runner.run_fold, splits, len(splits), n_jobs, "Cross-validation")
-    return _collect(apparent, trials, n_folds, chosen, horizons)
-
-
-def _collect(
-    apparent: FoldResult, trials: list[FoldResult], n_folds: int, method: Method, horizons: Horizons
-) -> Validation:
-    rows = [
-        (
-            at // n_folds + 1,
-            at % n_folds + 1,
-            horizon,
-            np.nan if curve is None else curve.auc,
-            len(trial.selected),
-        )
-        for at, trial in enumerate(trials)
-        for horizon, curve in zip(horizons.asked, trial.curves, strict=True)
-    ]
-    folds = pd.DataFrame(rows, columns=["repeat", "fold", "horizon", "auc", "n_markers"])
-    counts = Counter(name for trial in trials for name in trial.selected).most_common()
-    selection = pd.Series(dict(counts), name="selected", dtype=float).rename_axis("marker") / len(
-        trials
-    )
-    by_horizon = zip(*(trial.curves for trial in trials), strict=True)
-    held_out = [[curve for curve in curves if curve is not None] for curves in by_horizon]
-    if apparent.model is None:
-        warn("No marker survives in the whole cohort, so the apparent AUC is 0.5.")
-    if empty := sum(trial.model is None for trial in trials):
-        warn(f"{empty} of {len(trials)} folds selected no marker; each counts as an AUC of 0.5.")
-    if unscored := sum(trial.unscored for trial in trials):
-        warn(f"Over all folds, {unscored:,} held-out scores were missing and were left out.")
-    short = [
-        f"{len(trials) - len(curves)} at {horizons.label(horizon)}"
-        for horizon, curves, whole in zip(horizons.asked, held_out, apparent.curves, strict=True)
-        if whole is not None and len(curves) < len(trials)
-    ]
-    if short:
-        warn(
-            f"Of {len(trials)} folds, some had no case or no control and were left out: "
-            f"{listing(short)}."
-        )
-    return Validation(apparent.model, folds, selection, method, horizons, apparent.curves, held_out)
+        validator = self._validator
+        repeats = counted(validator.n_repeats, "repeat")
+        return f"{validator.n_folds}-fold cross-validation, {repeats}: {validator.method.title}"

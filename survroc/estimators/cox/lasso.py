@@ -4,135 +4,126 @@ The objective is glmnet's: -log partial likelihood / n + penalty * sum(|coeffici
 marker standardised. The whole cohort and every fold go down the path side by side.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from survroc.arrays import Bools, Floats, Ints
-from survroc.estimators.cox.likelihood import Likelihood, RiskSets, standardise
+from survroc.estimators.cox.lasso_solver import LassoSolver
+from survroc.estimators.cox.likelihood import RiskSets, standardise
+from survroc.estimators.cox.penalised import FoldModels, PenaltyPath, penalty_factors
 
 _PENALTIES = 100
 _PATIENCE = 10  # penalties to try after the deviance has risen clearly above its minimum
-_TOLERANCE = 1e-7  # on the gradient, for each subject and standard deviation
-_MAX_STEPS = 200
+_SETTLED = 1e-4  # the path ends when no standardised coefficient moves by more
+_BISECTIONS = 20
+_PROHIBITIVE = 1e6  # a penalty that no marker can pay
 
 
-class LassoPath(NamedTuple):
-    """Coefficients and cross-validated deviance per subject, from the largest penalty down."""
+def lasso_path(
+    time: Floats,
+    is_event: Bools,
+    x: Floats,
+    fold: Ints | None,
+    n_free: int = 0,
+    *,
+    last: float | None = None,
+    most: int | None = None,
+) -> PenaltyPath:
+    """Fit (terms, n) values of subjects in time order, each held out in one `fold`.
 
-    penalties: Floats
-    coefficients: Floats  # (penalties, markers)
-    deviance: Floats
-    deviance_se: Floats
+    The first `n_free` terms have no penalty. The path goes down to the penalty `last`, if that is
+    given, and ends before the model would hold more than `most` of the other terms. It also ends
+    where a fit does not converge, so it can be empty.
+    """
+    models = FoldModels(time, is_event, fold)
+    x, scale = standardise(x, models.everyone.included)
+    factors = penalty_factors(len(x), n_free)
+    unit_cost = _unit_cost(models, x) * factors
 
-    def choose(self, rule: str) -> int:
-        """Return the index of least deviance ("min"), or the first within one SE of it ("1se")."""
-        best = int(self.deviance.argmin())
-        margin = self.deviance_se[best] if rule == "1se" else 0
-        return int(np.argmax(self.deviance <= self.deviance[best] + margin))
+    solver = LassoSolver(models.sets, x)
+    solver.minimise(_PROHIBITIVE * unit_cost)
+    largest = np.abs(solver.gradient[0, n_free:]).max() / (len(time) * factors[-1])
+    penalties = _penalties(largest, len(time) < len(x), last)
+
+    reached, coefficients, deviances, errors = [], [], [], []
+    earlier, n_worse = solver.beta, 0
+    for penalty in _descend(solver, penalties, unit_cost, n_free, most):
+        deviance, se = models.deviance(solver.beta @ x, solver.likelihood.log)
+        if fold is not None and not np.isfinite(deviance):
+            break
+        reached.append(penalty)
+        coefficients.append(solver.beta[0] / scale)
+        deviances.append(deviance)
+        errors.append(se)
+        if fold is None:
+            continue
+        best = deviances.index(min(deviances))
+        n_worse = n_worse + 1 if deviance > deviances[best] + errors[best] else 0
+        is_settled = np.abs(solver.beta - earlier).max() < _SETTLED and len(reached) > 1
+        if n_worse == _PATIENCE or is_settled:
+            break
+        earlier = solver.beta
+    return PenaltyPath(*map(np.array, (reached, coefficients, deviances, errors)))
 
 
-def lasso_path(time: Floats, is_event: Bools, x: Floats, fold: Ints) -> LassoPath:
-    """Fit (markers, n) covariates of subjects in time order, each held out in one `fold`."""
-    included = fold != np.arange(-1, fold.max() + 1)[:, None]  # model 0 holds nobody out
-    sets, everyone = RiskSets.of(time, is_event, included), RiskSets.of(time, is_event)
-    x, scale = standardise(x, everyone.included)
-    size = sets.included.sum(axis=1, keepdims=True)
-    variance = sets.included @ (x**2).T / size - (sets.included @ x.T / size) ** 2
-    # Each model penalises a marker by its own subjects' standard deviation.
-    cost = size * np.sqrt(np.maximum(variance, 1e-12))
-    held = (~included[1:]).sum(axis=1)
+def free_coefficients(time: Floats, is_event: Bools, x: Floats) -> Floats:
+    """Return the top of the path: the fit of the (terms, n) values that have no penalty.
 
-    beta = earlier = np.zeros(cost.shape)
-    largest = np.abs(x @ Likelihood(everyone, beta[:1] @ x).residual[0]).max() / len(time)
-    penalties = largest * np.geomspace(1, 1e-4 if len(time) >= len(x) else 1e-2, _PENALTIES)
-    saturated = _saturated(everyone) - _saturated(sets)[1:]
-    path: list[tuple[Floats, float, float]] = []
-    worse = 0
+    Unlike a Cox model's own estimate, it exists where a term separates the events, as a rare
+    level may in a fold. That coefficient is then merely large, and the score still ranks.
+    """
+    sets = RiskSets.of(time, is_event)
+    x, scale = standardise(x, sets.included)
+    solver = LassoSolver(sets, x)
+    if not solver.minimise(np.zeros((1, len(x)))):
+        raise ValueError("The model of the `unpenalized` covariates alone does not converge.")
+    return solver.beta[0] / scale
+
+
+def _descend(
+    solver: LassoSolver, penalties: Floats, unit_cost: Floats, n_free: int, most: int | None
+) -> Iterator[float]:
+    """Bring the solver to each penalty in turn, while it converges and holds few enough markers."""
+
+    def size() -> int:
+        return int(np.count_nonzero(solver.beta[0, n_free:]))
+
+    above, size_above = penalties[0], 0
     for penalty in penalties:
-        guess = beta + (beta - earlier) * penalties[1] / penalties[0]
-        guess[guess * beta <= 0] = 0
-        earlier, (beta, at) = beta, _minimise(sets, x, guess, penalty * cost)
-        if at is None:
+        if not solver.minimise(penalty * unit_cost):
+            return
+        if most is not None and size() > most:
             break
-        # A fold's deviance is what its subjects add to that of the others, as in glmnet: a fold
-        # alone has risk sets too small to judge by.
-        added = Likelihood(everyone, beta[1:] @ x).log - at.log[1:]
-        deviances = 2 * (saturated - added) / held
-        mean = np.average(deviances, weights=held)
-        spread = np.average((deviances - mean) ** 2, weights=held)
-        if not np.isfinite(mean):
-            break
-        path.append((beta[0] / scale, mean, np.sqrt(spread / (len(deviances) - 1))))
-        _, least, least_se = min(path, key=lambda point: point[1])
-        worse = worse + 1 if mean > least + least_se else 0
-        if worse == _PATIENCE or (beta[0].any() and np.abs(beta - earlier).max() < 1e-4):
-            break
-    if not path:
-        raise ValueError("The lasso does not converge on so few events. Skip it with `lasso=None`.")
-    return LassoPath(penalties[: len(path)], *map(np.array, zip(*path, strict=True)))
+        above, size_above = penalty, size()
+        yield penalty
+    else:
+        return
+    if size_above == most:
+        return
+    # Several markers entered at once and passed the limit: look for it between the two penalties.
+    below = penalty
+    for _ in range(_BISECTIONS):
+        middle = np.sqrt(above * below)
+        if not solver.minimise(middle * unit_cost):
+            return
+        if size() == most:
+            yield middle
+            return
+        above, below = (above, middle) if size() > most else (middle, below)
 
 
-def _saturated(sets: RiskSets) -> Floats:
-    """Return the highest log likelihood there can be: d tied events cost log(d!)."""
-    counted = sets.included[:, sets.events]
-    seen = counted.cumsum(axis=1)
-    rank = seen - (seen - counted)[:, sets.events.searchsorted(sets.start)]
-    return -(np.log(np.maximum(rank, 1)) * counted).sum(axis=1)
+def _unit_cost(models: FoldModels, x: Floats) -> Floats:
+    """Return what a coefficient of 1 costs each model, at a penalty of 1."""
+    included, sizes = models.sets.included, models.sizes
+    variance = included @ (x**2).T / sizes - (included @ x.T / sizes) ** 2
+    # Each model penalises a marker by its own subjects' standard deviation.
+    return sizes * np.sqrt(np.maximum(variance, 1e-12))
 
 
-def _minimise(
-    sets: RiskSets, x: Floats, beta: Floats, cost: Floats
-) -> tuple[Floats, Likelihood | None]:
-    """Take Newton steps in which no coefficient changes sign; None if they do not settle."""
-
-    def evaluate(beta: Floats) -> tuple[Likelihood, Floats]:
-        at = Likelihood(sets, beta @ x)
-        return at, (cost * np.abs(beta)).sum(axis=1) - at.log
-
-    at, objective = evaluate(beta)
-    for _ in range(_MAX_STEPS):
-        gradient = at.residual @ x.T
-        sign = np.sign(np.where(beta != 0, beta, gradient))
-        free = (beta != 0) | (np.abs(gradient) > cost * (1 + 1e-10))
-        slope = (gradient - cost * sign) * free
-        if not np.isfinite(slope).all():
-            break
-        if np.abs(slope).max() <= _TOLERANCE * x.shape[1]:
-            return beta, at
-        step = _newton_step(at, x, beta, slope, sign * free)
-        for _ in range(40):
-            trial = beta + step
-            trial[trial * sign < 0] = 0
-            at, reached = evaluate(trial)
-            failed = ~(reached <= objective + 1e-12 * np.abs(objective))
-            if not failed.any():
-                break
-            step[failed] /= 2
-        beta, objective = trial, reached
-    return beta, None
-
-
-def _newton_step(at: Likelihood, x: Floats, beta: Floats, slope: Floats, sign: Floats) -> Floats:
-    """Solve for the coefficients that have a `sign`, stopping at 0 those that would cross it."""
-    k = int(np.count_nonzero(sign, axis=1).max())
-    chosen = np.argsort(sign == 0, axis=1, kind="stable")[:, :k]
-    step = np.zeros_like(beta)
-    beta, slope, sign = (np.take_along_axis(a, chosen, axis=1) for a in (beta, slope, sign))
-    information = at.information(x[chosen])
-    information += 1e-9 * x.shape[1] * np.eye(k)  # duplicate markers would make it singular
-    free, move = sign != 0, np.zeros_like(beta)
-    while True:
-        system = np.where(free[:, :, None] & free[:, None], information, np.eye(k))
-        pull = (slope - np.einsum("mjk,mk->mj", information, move)) * free
-        target = move + np.linalg.solve(system, pull[..., None])[..., 0]
-        crossing = free & ((beta + target) * sign < 0)
-        if not crossing.any():
-            np.put_along_axis(step, chosen, target, axis=1)
-            return step
-        # Go as far as the first zero, which can only lower the objective, and hold that one.
-        reach = np.divide(beta + move, move - target, out=np.ones_like(move), where=crossing)
-        first = reach.min(axis=1, keepdims=True)
-        held = crossing & (reach <= first)
-        move = np.where(held, -beta, move + first * (target - move))
-        free &= ~held
+def _penalties(largest: float, is_wide: bool, last: float | None) -> Floats:
+    """Return glmnet's penalties, from the one at which the first marker enters."""
+    penalties = largest * np.geomspace(1, 1e-2 if is_wide else 1e-4, _PENALTIES)
+    if last is None:
+        return penalties
+    return np.append(penalties[penalties > last], last)
