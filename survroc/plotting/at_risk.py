@@ -74,8 +74,8 @@ class NumbersAtRisk(Artist):
         self._numbers: list[Annotation] = []
 
         digits = len(str(max(len(row.follow_up) for row in rows)))
-        # A tick's own label, such as 0.5, needs the room of three digits.
-        column = (max(digits, 3) + 0.8) * _DIGIT * (size - 1)
+        tick_digits = max(len(f"{ax.get_xlim()[1]:.0f}"), len("0.5"))
+        column = (max(digits, tick_digits) + 1) * _DIGIT * (size - 1)
         most = int(np.clip(canvas.room(ax)[0] * 72 / column, 2, _MOST_TICKS))
         ax.xaxis.set_major_locator(TimeTicks(step, most))
         ax.xaxis.set_major_formatter("{x:g}")

@@ -16,6 +16,7 @@ from survroc.plotting.at_risk import NumbersAtRisk, Row
 _MOST_STEPS = 5000  # more cannot be seen, and only make a PDF large
 _MOST_MARKS = 1000  # more would merge into a thick line
 _ASPECT = 0.8  # of a panel, before its heading and its table are added
+_SHORT_LEGEND = 4  # entries, which stay in one column
 _PAD = 0.06  # inches
 
 
@@ -128,12 +129,15 @@ def _draw_heading(ax: Axes, panel: Panel, lines: list[Line2D], size: float) -> f
     text_width, text_height = style.inches(style.fit(statistics, width, style.SMALLEST))
     place = {"loc": "upper left", "borderaxespad": 0, "borderpad": 0.15, "columnspacing": 1}
     legend_width, legend_height = style.inches(style.legend(ax, lines, labels, "", size, **place))
-    if legend_width + _PAD + text_width <= width:
+    column = legend_width + _PAD
+    is_beside = column + text_width <= width
+    if len(lines) > _SHORT_LEGEND or not is_beside:
+        free = width - text_width if is_beside else width
+        n_columns = int(np.clip(free // column, 1, len(lines)))
+        legend = style.legend(ax, lines, labels, "", size, ncols=n_columns, **place)
+        legend_height = style.inches(legend)[1]
+    if is_beside:
         return max(legend_height, text_height) + _PAD
-
-    n_columns = int(np.clip(width // (legend_width + _PAD), 1, len(lines)))
-    legend = style.legend(ax, lines, labels, "", size, ncols=n_columns, **place)
-    legend_height = style.inches(legend)[1]
     statistics.xy = (0, 1)
     statistics.set(horizontalalignment="left", position=(1, -1 - 72 * legend_height))
     return legend_height + text_height + _PAD

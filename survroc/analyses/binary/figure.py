@@ -24,13 +24,14 @@ def binary_panel(
     keys = [roc._classes.name for roc in rocs]
     names = for_each("labels", labels, keys, keys)
     line_colors = for_each("colors", colors, keys, [None] * len(rocs))
+    is_marked = at_least is not None or (cutoff is not None and cutoff is not False)
     lines = []
     for roc, name, color in zip(rocs, names, line_colors, strict=True):
         limits = point = threshold = None
         if confidence is not None:
             interval = roc._interval(confidence)
             limits = (interval.low, interval.high)
-        if cutoff is not None or at_least is not None:
+        if is_marked:
             confusion = roc.confusion(cutoff, at_least=at_least)
             point, threshold = (
                 (1 - confusion.specificity, confusion.sensitivity),

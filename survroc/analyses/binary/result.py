@@ -23,6 +23,7 @@ from survroc.inference.cutoffs import Rule, as_rule
 from survroc.inference.influence import delong_terms
 from survroc.inference.uncertainty import Influence
 from survroc.input.cohort import Classes
+from survroc.messages import warn
 
 GRADES = ((0.9, "excellent"), (0.8, "good"), (0.7, "fair"), (0.6, "poor"), (0, "no discrimination"))
 Cutoff: TypeAlias = Hashable  # a score, a level of an ordered score, or the name of a rule
@@ -229,8 +230,13 @@ class BinaryROC(Tabular):
             theirs = Influence(theirs.estimate, theirs.terms[:, places])
         error = self._error().minus(theirs, paired)
         limits = Confidence.of(confidence_level).limits(error)
+        difference = error.estimate.item()
+        # Two scores that rank the same subjects alike truly do not differ.
+        if limits.se.item() == 0 and not (paired and difference == 0):
+            warn("DeLong's variance is 0, as between perfect or constant scores: there is no test.")
+            return AUCDifference(difference, np.nan, np.nan, np.nan)
         return AUCDifference(
-            difference=error.estimate.item(),
+            difference=difference,
             low=limits.low.clip(-1, 1).item(),
             high=limits.high.clip(-1, 1).item(),
             p_value=error.p_value().item(),

@@ -13,8 +13,9 @@ from survroc.estimators.incidence import RiskCurve, median_time
 from survroc.input.cohort import Cohort, Rows, read_cohort
 from survroc.input.covariates import read_covariate
 from survroc.input.horizons import PER_YEAR
+from survroc.messages import quoted
 
-_FEW_VALUES = 5  # whole numbers with no more distinct values, such as a stage, are levels
+_FEW_VALUES = 5  # numbers with no more distinct values, such as a stage, are levels
 _EVERYONE = "All"
 
 Row = list[str]  # a characteristic, its level or statistic, and a cell for each cohort
@@ -39,7 +40,7 @@ def describe_patients(
     time, event : column name or array-like
         As in `survival_roc`.
     covariates : column names or a table, optional
-        Numbers get their median and quartiles. Text, categories and whole numbers with up to five
+        Numbers get their median and quartiles. Text, categories and numbers with up to five
         values get the count of each level, with its share of the patients whose value is known.
         A patient who lacks one stays in the table, and is counted as missing.
     data : table, optional
@@ -121,10 +122,11 @@ def _covariate_rows(name: Hashable, column: pd.Series, parts: list[Rows]) -> lis
     term, values = read_covariate(column)
     is_missing = np.isnan(values)
     known = [values[rows][~is_missing[rows]] for rows in parts]
-    levels = dict(enumerate(term.levels))
+    levels: dict[float, str] = dict(enumerate(term.levels))
     distinct = np.unique(values[~is_missing])
-    if not levels and len(distinct) <= _FEW_VALUES and not (distinct % 1).any():
-        levels = {int(value): str(int(value)) for value in distinct}
+    is_repetitive = 2 * len(distinct) <= np.count_nonzero(~is_missing)
+    if not levels and len(distinct) <= _FEW_VALUES and is_repetitive:
+        levels = {value: quoted(value) for value in distinct.tolist()}
 
     table = [
         [str(name), level, *(_count(part, value) for part in known)]
@@ -138,7 +140,7 @@ def _covariate_rows(name: Hashable, column: pd.Series, parts: list[Rows]) -> lis
     return table
 
 
-def _count(values: Floats | Ints, value: int) -> str:
+def _count(values: Floats | Ints, value: float) -> str:
     count = np.count_nonzero(values == value)
     return f"{count} ({count / len(values):.1%})" if len(values) else "0"
 

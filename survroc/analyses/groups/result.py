@@ -16,6 +16,8 @@ from survroc.analyses.groups.tables import summary_table, survival_table
 from survroc.arguments import Colors, Columns, Labels, Panels, Table, Times
 from survroc.input.markers import markers_for
 
+_MOST_BANDS = 3  # more would hide one another, and the curves
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RiskGroups(Tabular):
@@ -137,7 +139,7 @@ class RiskGroups(Tabular):
         *,
         ax: "Panels | None" = None,
         group: Hashable = None,
-        ci: bool = True,
+        ci: bool | None = None,
         interval: BandKind = "log-log",
         max_time: float | None = None,
         tick_step: float | None = None,
@@ -156,8 +158,8 @@ class RiskGroups(Tabular):
             Where to draw: one for each cohort.
         group : value, optional
             Draw only this cohort of `by`.
-        ci : bool
-            Draw the pointwise confidence bands.
+        ci : bool, optional
+            Draw the pointwise confidence bands. By default they are drawn for up to three groups.
         interval : {"log-log", "log"}
             The kind of band, as in `table`.
         max_time, tick_step : float, optional
@@ -182,6 +184,8 @@ class RiskGroups(Tabular):
 
         grouping, bands = self._grouping, self._bands(interval)
         looks = group_looks(grouping, colors, labels)
+        if ci is None:
+            ci = len(looks) <= _MOST_BANDS
         axis = time_axis(grouping, max_time, tick_step)
         panels = [survival_panel(grouping, one, looks, bands, ci) for one in self._cohorts(group)]
         return draw_survival(panels, axis, grouping.has_competing, ax, title, width)

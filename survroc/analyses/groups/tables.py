@@ -77,7 +77,7 @@ def _summary_notes(grouping: Grouping, cohort: Hashable, number: int) -> Iterato
     comparison = grouping.comparisons[cohort]
     if reason := why_no_ratio(grouping, comparison, number):
         yield reason
-    if comparison.correction is not None:
+    if not np.isnan(comparison.corrected_p):
         yield "cutoff chosen on these outcomes: report corrected_p; the hazard ratio is optimistic"
         count = comparison.n_permutations
         if not count:

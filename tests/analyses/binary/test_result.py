@@ -147,6 +147,14 @@ def test_a_perfect_score_has_an_interval_with_a_width(interval):
     close([best.low, best.high, worst.low, worst.high], [exact, 1, 0, 1 - exact])
 
 
+def test_a_variance_of_zero_gives_no_test():
+    perfect, constant = (sr.binary_roc([0, 0, 1, 1], score) for score in ([1, 2, 3, 4], [1] * 4))
+    for other, paired in [(constant, True), (perfect, False)]:
+        with pytest.warns(sr.SurvrocWarning, match="no test"):
+            test = perfect.compare(other, paired=paired)
+        assert np.isnan([test.low, test.high, test.p_value]).all()
+
+
 def test_the_intervals_of_the_rates_by_hand():
     # 6 true positives, 2 false negatives, 3 false positives and 9 true negatives.
     roc = sr.binary_roc([1] * 8 + [0] * 12, [2] * 6 + [1] * 2 + [2] * 3 + [1] * 9)
@@ -247,7 +255,7 @@ def test_the_figure(simulated):
         curve, point = (line for line in ax.lines if line.get_color() == color)
         close(np.trapezoid(curve.get_ydata(), curve.get_xdata()), roc.auc)
         close(point.get_xydata(), [[1 - best.specificity, best.sensitivity]])
-    assert first.plot().get_legend().texts[0].get_text() == "score: AUC 0.695"
+    assert first.plot(cutoff=False).get_legend().texts[0].get_text() == "score: AUC 0.695"
 
 
 def test_the_summary_notes_what_needs_care():

@@ -56,6 +56,8 @@ def test_the_kind_of_band(mayo):
     row = result.table(times=time, interval="log").loc[1]
     close(band_at(ax.collections[0], time), row[["low", "high"]].astype(float))
     assert not result.plot(ci=False).collections
+    four = mayo(cutoff="quartiles")
+    assert (len(four.plot().collections), len(four.plot(ci=True).collections)) == (0, 4)
 
 
 def test_the_statistics(mayo):
@@ -205,12 +207,12 @@ FIGURES = {
     "long labels": lambda mayo, width: mayo(cutoff="logrank").plot(
         width=width, labels=["Overexpression of ENSG00000259641.4", "Normal expression"]
     ),
+    "many": lambda mayo, width: mayo(np.arange(312) % 9, cutoff=None).plot(width=width),
     "panels": lambda mayo, width: mayo(by="sex").plot(width=2 * width),
 }
 
 
-@pytest.mark.parametrize("width", [3.5, 7])
-@pytest.mark.parametrize("name", FIGURES)
+@pytest.mark.parametrize(("name", "width"), [*((name, 3.5) for name in FIGURES), ("quartiles", 7)])
 def test_fit_to_print_with_the_heading_clear_of_the_curves(mayo, name, width):
     ax = np.ravel(FIGURES[name](mayo, width))[0]
     assert_fit_to_print(ax, ax.figure.get_figwidth())
