@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,6 @@ if TYPE_CHECKING:  # matplotlib is slow to import, and a table needs none of it
     from matplotlib.typing import ColorType
 
 
-@runtime_checkable
 class PolarsFrame(Protocol):
     """A polars DataFrame, known by its method: survroc does not depend on polars."""
 

@@ -15,12 +15,13 @@ from survroc.input.dropping import Fault, complete_rows, lacks_number, lacks_val
 from survroc.input.horizons import Horizons, check_unit, read_horizons
 from survroc.input.labels import ABSENT, to_classes, to_groups, to_status
 from survroc.input.models import Question
+from survroc.input.outcomes import outcome_faults
 from survroc.input.paired import PairedColumns
 from survroc.input.pairing import RowOrder
 from survroc.input.repeats import Outcomes, check_patients, check_repeats
 from survroc.input.score_columns import GivenScores
 from survroc.input.scores import Levels
-from survroc.input.times import FollowUpTime, in_unit, time_faults, to_time
+from survroc.input.times import FollowUpTime, in_unit, to_time
 from survroc.messages import quoted, warn
 
 Rows: TypeAlias = Ints | slice
@@ -173,8 +174,7 @@ def _complete(
 ) -> Cohort:
     """Convert the remaining columns, and keep the rows that have them all."""
     status, note = to_status(columns.event, event_value, competing)
-    faults = time_faults(time, status, columns.data)
-    faults.append((missing(columns.event.name), status == ABSENT))
+    faults = outcome_faults(time, status, columns.event.name, columns.data)
     faults += [(missing(name), lacks_number(score)) for name, score in scores.items()]
     if columns.covariates and not keep_incomplete:
         faults += [(missing(name), lacks_value(one)) for name, one in columns.covariates.items()]

@@ -238,6 +238,11 @@ def _is_name(given: object) -> TypeGuard[str | int]:
     return isinstance(given, str | int | np.integer)
 
 
+def _are_names_in(table: pd.DataFrame, given: object) -> bool:
+    is_short_list = isinstance(given, list | tuple) and 0 < len(given) < len(table)
+    return is_short_list and all(isinstance(one, str) and one in table for one in each_of(given))
+
+
 def _shape(given: object) -> tuple[int, ...]:
     return getattr(given, "shape", None) or np.asarray(given, dtype=object).shape
 
@@ -246,7 +251,16 @@ def _fetch(table: pd.DataFrame | None, role: str, given: object) -> pd.Series:
     """Return a column that has a name: its own, or else its role."""
     if _is_name(given):
         return _named_column(table, role, given)
+    if getattr(getattr(given, "dtype", None), "names", None):  # such as scikit-survival's y
+        raise ValueError(
+            f"`{role}` is an array with several fields. Pass one of them, as in y['time']."
+        )
     shape = _shape(given)
+    if table is not None and _are_names_in(table, given):
+        raise ValueError(
+            f"`{role}` takes one column, not a list of names. Give one name; to use several "
+            "together, first combine them in a new column."
+        )
     if len(shape) != 1 and shape[1:] != (1,):
         found = f"a {type(given).__name__} of shape {shape}" if shape else quoted(given)
         raise ValueError(

@@ -11,3 +11,7 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.in_python
+
+
+class UnorderedError(InputError):
+    """Categories without an order were given where numbers are needed."""

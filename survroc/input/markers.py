@@ -104,13 +104,13 @@ def _paired_table(
     cohort: Cohort, markers: Columns, data: Frame | None
 ) -> tuple[pd.DataFrame, Ints]:
     """Return the markers' table, and its row for each row that the cohort was given."""
-    if isinstance(markers, pd.Series) and markers.dtype.kind == "f":  # one marker, and not names
+    if isinstance(markers, pd.Series) and markers.dtype.kind != "O":  # one marker, and not names
         markers = markers.to_frame()
     if is_table(markers):
         given = Frame.of(markers)
         table = given.table
         rows = match_patients(cohort.order, given, None if data is None else data.table)
-    elif data is not None and getattr(markers, "ndim", 1) == 1:
+    elif data is not None and _are_names(each_of(markers), data.table):
         table = select_columns(data.table, each_of(markers))
         rows = np.arange(len(table))
     else:
@@ -124,6 +124,14 @@ def _paired_table(
         repeated = listing(map(quoted, table.columns[table.columns.duplicated()].unique()))
         raise ValueError(f"Several markers are named {repeated}. Keep one of each, or rename them.")
     return table, rows
+
+
+def _are_names(given: list[object], table: pd.DataFrame) -> bool:
+    """Tell a list of column names from values, by its first."""
+    first = given[0] if given else ""
+    return isinstance(first, str) or (
+        isinstance(first, int | np.integer | tuple) and first in table
+    )
 
 
 def select_columns(table: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame:

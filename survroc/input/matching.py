@@ -8,6 +8,7 @@ from survroc.input.columns import Frame
 from survroc.input.errors import InputError
 from survroc.input.files.tcga import split_barcode
 from survroc.input.pairing import UNMATCHED, RowOrder, check_same_length, find_rows, no_match
+from survroc.input.repeats import id_positions
 from survroc.messages import counted, listing, quoted, warn
 
 _NAME = "`markers`"
@@ -22,7 +23,11 @@ def match_patients(order: RowOrder, markers: Frame, data: pd.DataFrame | None) -
         _refuse_genes_in_rows(table, order.index, data)
         _refuse_samples_against_patients(table.index, order.index)
         raise
-    return np.arange(len(table)) if rows is None else rows
+    if rows is not None:
+        return rows
+    if data is not None:
+        _check_id_columns(data, table)
+    return np.arange(len(table))
 
 
 def warn_of_unmatched(patients: pd.Index, markers: pd.Index, rows: Ints) -> None:
@@ -51,6 +56,17 @@ def _rows(order: RowOrder, markers: Frame, data: pd.DataFrame | None) -> Ints | 
     if rows is not None and (rows == UNMATCHED).all():
         raise no_match(order.index, markers.table.index, _NAME)
     return rows
+
+
+def _check_id_columns(data: pd.DataFrame, markers: pd.DataFrame) -> None:
+    """Raise if both tables have a column of ids, which shows that their rows are out of step."""
+    for position in id_positions(markers):
+        ids = markers.iloc[:, position]
+        if ids.name in data.columns and ids.tolist() != data[ids.name].to_numpy().tolist():
+            raise ValueError(
+                f"`markers` and `data` both have the column {quoted(ids.name)}, and it differs, so "
+                "their rows are not the same patients. Make it the index of both, with `id`."
+            )
 
 
 def _refuse_samples_against_patients(markers: pd.Index, outcomes: pd.Index) -> None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from numbers import Number
+from decimal import Decimal
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ _PLAIN = {
 def read_number(cell: object, decimal: str) -> float | None:
     """Return a cell's number, NaN if it spells a missing value, or else None."""
     if not isinstance(cell, str):
-        return float(cell) if isinstance(cell, Number | np.bool_) else None  # type: ignore[arg-type]
+        return float(cell) if isinstance(cell, Real | Decimal | np.bool_) else None
     text = cell.strip() if cell.isascii() else tidy(cell).translate(_TYPED)
     if _NUMBER[decimal].fullmatch(text):
         return float(text.translate(_PLAIN[decimal]))

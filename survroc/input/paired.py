@@ -59,7 +59,7 @@ class PairedColumns:
             name = covariate.name if given_name is None else given_name
             if name in named:
                 raise ValueError(f"`covariates` has {quoted(name)} twice; name each once.")
-            named[name] = covariate
+            named[name] = covariate if covariate.name == name else pd.Series(covariate, name=name)
         return cls(
             times=[columns["time", number] for number in range(len(each_time))],
             event=columns["event"],

@@ -66,7 +66,7 @@ def find_rows(
     rows = _rows_by_label(index, labels, name)
     if len(rows) == len(labels) and np.array_equal(rows, np.arange(len(rows))):
         return None
-    if has_default_index(index) or has_default_index(labels):
+    if has_row_numbers(index) or has_row_numbers(labels):
         _check_row_numbers(index, other, rows, name, data)
     if order.by_position:
         raise ValueError(
@@ -110,21 +110,37 @@ def _check_position(index: pd.Index, other: Labelled, name: str, data: pd.DataFr
 def _check_row_numbers(
     index: pd.Index, other: Labelled, rows: Ints, name: str, data: pd.DataFrame | None
 ) -> None:
-    """Raise unless the labels can be trusted, though one side is just numbered 0, 1, 2, ...
-
-    Those numbers may be new, from `reset_index` or from wrapping an array.
-    """
+    """Raise unless the labels can be trusted, though on one side at least they are row numbers."""
     labels = other.index
-    numbered, rest = (index, labels) if has_default_index(index) else (labels, index)
-    if not has_row_numbers(rest):  # ids that are numbers would match row numbers by accident
-        raise no_match(index, labels, name)
-    was_filtered = len(rest) < len(numbered) and rest.is_monotonic_increasing
-    if was_filtered and rest.isin(numbered).all():
-        return
     found = rows != UNMATCHED
+    either_way = [(index, labels), (labels, index)]
+    if not (has_row_numbers(index) and has_row_numbers(labels)):
+        # Ids that are numbers match row numbers by accident, but hardly ever all of them.
+        all_match = found.all() and len(index) == len(labels)
+        if not all_match or has_default_index(index) or has_default_index(labels):
+            raise no_match(index, labels, name)
+        return
+    if not any(_may_be_new(side, rest) for side, rest in either_way):
+        return
+    if any(_is_filtered(side, rest) for side, rest in either_way):
+        return
     if data is not None and found.any() and _is_copied_from(data[found], other.iloc[rows[found]]):
         return
     raise _could_be_either(index, labels, name)
+
+
+def _may_be_new(numbers: pd.Index, others: pd.Index) -> bool:
+    """Whether these row numbers could count positions among the others, and not name patients."""
+    if has_default_index(numbers):
+        return True
+    return numbers.is_monotonic_increasing and numbers[-1] < len(others)  # as after dropna
+
+
+def _is_filtered(part: pd.Index, whole: pd.Index) -> bool:
+    """Whether `part` is what filtering, without sorting, leaves of a default index."""
+    if not has_default_index(whole) or not part.is_monotonic_increasing:
+        return False
+    return len(part) < len(whole) and bool(part.isin(whole).all())
 
 
 def _is_copied_from(data: pd.DataFrame, other: Labelled) -> bool:
@@ -136,6 +152,13 @@ def _is_copied_from(data: pd.DataFrame, other: Labelled) -> bool:
 
 
 def _rows_by_label(index: pd.Index, labels: pd.Index, name: str) -> Ints:
+    for side, whose in ((index, "the outcomes"), (labels, name)):
+        if has_row_numbers(side) and not side.is_unique:
+            raise ValueError(
+                f"{_both(index, labels, name)}, and row numbers repeat in the index of {whose}, as "
+                "after pd.concat. Make the patient ids the index of both. "
+                f"{_by_position(index, labels)}".strip()
+            )
     check_unique(index, "The index of the outcomes")
     check_unique(labels, f"The index of {name}")
     rows = labels.get_indexer(index)
@@ -167,13 +190,13 @@ def no_match(index: pd.Index, labels: pd.Index, name: str) -> ValueError:
     """Return the error for two indexes that hold different kinds of label."""
     return ValueError(
         f"{_both(index, labels, name)}, so no patient can be matched. Make the same patient ids "
-        f"the index of both, with `id`. {_by_position(index, labels)}".strip()
+        f"the named index of both, with `id`. {_by_position(index, labels)}".strip()
     )
 
 
 def _could_be_either(index: pd.Index, labels: pd.Index, name: str) -> ValueError:
     return ValueError(
-        f"{_both(index, labels, name)}. One of them is only numbered 0, 1, 2, ..., as after "
+        f"{_both(index, labels, name)}. One of them may have been numbered anew, as by "
         "reset_index or pd.Series(array), so it is unclear which rows belong together. If equal "
         "labels are the same patient, put it in the outcomes' order with .loc[data.index]. "
         f"{_by_position(index, labels)}".strip()

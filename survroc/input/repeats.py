@@ -15,10 +15,11 @@ from survroc.input.pairing import has_row_numbers
 from survroc.input.spelling import MISSING, folded
 from survroc.messages import counted, listing, quoted
 
-# "id", "PATIENT_ID", "case_submitter_id", "USUBJID", "bcr_patient_barcode"; not "project_id".
+# "id", "PATIENT_ID", "case_submitter_id", "USUBJID", "bcr_patient_barcode"; not "project_id",
+# nor "PT", which is a clotting time.
 _ID_NAME = re.compile(
-    r"(id|pid|mrn|u?subjid|eid|barcode|unnamed0|患者id|编号|住院号"
-    r"|(bcr)?(patient|pat|pt|subject|subj|participant|case|sample|donor|person|record|submitter)"
+    r"(id|pid|(pat|pt)(id|no)|mrn|u?subjid|eid|barcode|unnamed0|患者id|编号|住院号"
+    r"|(bcr)?(patient|subject|subj|participant|case|sample|donor|person|record|submitter)"
     r"(submitter)?(id|no|number|barcode|identifier|name|uuid)?)"
 )
 _COLUMNS_SEARCHED = 200  # ids come before the genes of a wide table

@@ -10,7 +10,7 @@ import pandas as pd
 
 from survroc.arrays import Floats
 from survroc.input.columns import describe_cell
-from survroc.input.errors import InputError
+from survroc.input.errors import UnorderedError
 from survroc.input.labels import ABSENT, to_groups
 from survroc.input.numbers import is_mostly_text, narrow_type, read_number, to_numbers
 from survroc.input.spelling import MISSING, folded
@@ -100,14 +100,14 @@ def in_order(column: pd.Series, levels: Sequence[str]) -> pd.Series:
     return pd.Series(ordered, column.index, name=column.name)
 
 
-def needs_order(column: pd.Series, on_command_line: str = "") -> InputError:
+def needs_order(column: pd.Series, on_command_line: str = "") -> UnorderedError:
     """Return the error for categories that were given where numbers are needed."""
     present = [value for value in column.dropna().unique() if folded(value) not in MISSING]
     names = sorted(present, key=_natural_order)
     if len(names) > 12:
         names = [*names[:3], "..."]
     name = quoted(column.name)
-    return InputError(
+    return UnorderedError(
         f"{name} holds categories without an order: {listing(map(quoted, names), 12)}.",
         f"Number them, or list them from low to high risk, as in df[{name}] = pandas.Categorical("
         f"df[{name}], categories=[{listing(map(quoted, names), 12)}], ordered=True).",

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from survroc.arrays import CENSORED, COMPETING, EVENT, Bools, Floats, Ints
-from survroc.input.columns import is_table, line_up, split_table, time_pair
-from survroc.input.dropping import Fault
+from survroc.arrays import Floats
+from survroc.input.columns import is_table, line_up, split_table
 from survroc.input.errors import InputError
 from survroc.input.files.dates import looks_like_date, to_dates
 from survroc.input.horizons import PER_YEAR, per_year
-from survroc.input.labels import ABSENT
 from survroc.input.numbers import narrow_type, to_numbers
 from survroc.messages import listing, quoted
-
-# An outcome's times are missing "far more often" when all three of these are reached.
-_LEAST_ROWS, _LEAST_SHARE, _LEAST_RATIO = 5, 0.25, 5
-_OUTCOMES = {EVENT: "with the event", CENSORED: "censored", COMPETING: "with a competing event"}
 
 
 @dataclass(frozen=True)
@@ -102,37 +96,6 @@ def elapsed(table: pd.DataFrame, ends: Sequence[str], start: str) -> pd.Series:
     lengths = pd.concat([end - points[-1] for end in points[:-1]], axis=1).max(axis=1)
     end_names = " or ".join(str(column.name) for column in end_columns)
     return lengths.rename(f"{end_names} - {start_column.name}")
-
-
-def time_faults(time: FollowUpTime, status: Ints, data: pd.DataFrame | None) -> list[Fault]:
-    """Return the rows that have no usable time."""
-    missing = np.isnan(time.values)
-    if missing.any():
-        _check_missing_times(time, missing, status, data)
-    return [(f"a missing {time.name}", missing), (f"a negative {time.name}", time.values < 0)]
-
-
-def _check_missing_times(
-    time: FollowUpTime, missing: Bools, status: Ints, data: pd.DataFrame | None
-) -> None:
-    """Raise if dropping the rows without a time would remove mostly patients of one outcome."""
-    for code, outcome in _OUTCOMES.items():
-        these = missing[status == code]
-        others = missing[(status != code) & (status != ABSENT)]
-        if these.sum() < _LEAST_ROWS or not len(others):
-            continue
-        if these.mean() >= max(_LEAST_SHARE, _LEAST_RATIO * others.mean()):
-            cause = (
-                f"{time.name} is missing for {these.sum():,} of {len(these):,} patients "
-                f"{outcome}, but for {others.sum():,} of the other {len(others):,}. Dropping them "
-                "would bias every result. If their time is in another column, give both, and each "
-                "patient's latest is used, as in"
-            )
-            pair = [] if data is None else time_pair(data.columns)
-            pair = pair or ["days_to_death", "days_to_last_follow_up"]
-            flags = " ".join(f"`time={name!r}`" for name in pair)
-            otherwise = "If it is really unknown, remove those rows yourself."
-            raise InputError(cause, f"`time={pair!r}`. {otherwise}", f"{flags}. {otherwise}")
 
 
 def _is_duration(column: pd.Series) -> bool:
