@@ -63,8 +63,8 @@ def test_three_event_values(base):
         fit(base, "ipcw", event_value=1).summary()["note"][0]
         == "counted as censored: 0 (n = 8), 2 (n = 1)"
     )
-    with pytest.warns(sr.SurvrocWarning, match="counted as censored"):
-        sr.risk_groups("time", "event", "score", data=base, event_value=1)
+    groups = sr.risk_groups("time", "event", "score", data=base, event_value=1)
+    assert "counted as censored" in groups.summary()["note"][0]
 
 
 @pytest.mark.parametrize(
