@@ -8,19 +8,19 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from survroc.arrays import COMPETING, Floats, Ints
+from survroc.arrays import COMPETING, Bools, Floats, Ints
 from survroc.estimators.censoring import kaplan_meier_weights
 from survroc.estimators.follow_up import FollowUp
-from survroc.estimators.pairs import all_pairs, concordant_pairs, score_orders
+from survroc.estimators.pairs import all_partners, concordant_partners, score_orders
 
 Weighting: TypeAlias = Literal["harrell", "uno"]
 
 
 class PairWeights(NamedTuple):
-    """For each subject, the weight of its pairs as the case (row 0) and as the other (row 1)."""
+    """For each subject, as (batch, n): the weight of its pairs as the case, and as the other."""
 
-    concordant: Floats
-    comparable: Floats
+    as_case: Floats
+    as_other: Floats
 
 
 class IncidentAUC(NamedTuple):
@@ -49,26 +49,46 @@ def c_index_terms(
     """
     estimate = np.full(len(follow_up.cuts), np.nan)
     terms = np.full((len(estimate), len(follow_up)), np.nan)
-    scores, inverse = np.atleast_2d(score), _inverse_censoring(follow_up, method)
-    for slot, cut in enumerate(follow_up.cuts):
+    scores = np.atleast_2d(score)
+    for slot in range(len(estimate)):
         if slot < len(scores):  # a score that the horizons share is sorted once
-            orders = score_orders(scores[slot])
-        concordant, comparable = _pair_weights(follow_up, cut, inverse, orders)
-        total = comparable[0].sum()
+            orders = score_orders(scores[slot, None])
+        concordant, comparable = _pair_weights(follow_up, slot, method, orders)
+        total = comparable.as_case.sum()
         if total > 0:
             # Rounding in the weights must not carry a perfect score past 1.
-            estimate[slot] = min(concordant[0].sum() / total, 1)
-            excess = concordant - estimate[slot] * comparable
-            terms[slot] = (excess[0] + excess[1]) / total
+            estimate[slot] = min(concordant.as_case.sum() / total, 1)
+            at_the_mean = estimate[slot] * (comparable.as_case + comparable.as_other)
+            terms[slot] = (concordant.as_case + concordant.as_other - at_the_mean) / total
     return estimate, terms
 
 
-def resampled_c_index(
-    follow_up: FollowUp, score: Floats, method: Weighting, counts: Ints
+def c_index_batch(
+    follow_up: FollowUp,
+    scores: Floats,
+    counts: Ints | None = None,
+    method: Weighting = "harrell",
+    slot: int = -1,
 ) -> Floats:
-    """Return the C-index in each of (resamples, n) `counts`, as (resamples, horizons)."""
-    draws = (np.arange(len(follow_up)).repeat(count) for count in counts)
-    return np.array([c_index(follow_up.take(drawn), score[..., drawn], method) for drawn in draws])
+    """Return the C-index up to one horizon for (batch, n) scores, resamples, or both in pairs."""
+    orders = score_orders(scores)
+    if counts is not None:
+        orders = [np.broadcast_to(order, counts.shape) for order in orders]
+    concordant, comparable = _pair_weights(follow_up, slot, method, orders, counts)
+    total = comparable.as_other.sum(axis=1)
+    share = concordant.as_other.sum(axis=1) / np.where(total > 0, total, np.nan)
+    return np.minimum(share, 1)
+
+
+def resampled_c_index(
+    follow_up: FollowUp, scores: Floats, method: Weighting, counts: Ints
+) -> Floats:
+    """Return (resamples, horizons) C-indexes; `scores` has one row, or one for each horizon."""
+    rows = np.broadcast_to(scores, (len(follow_up.cuts), len(follow_up)))
+    by_horizon = [
+        c_index_batch(follow_up, row[None], counts, method, slot) for slot, row in enumerate(rows)
+    ]
+    return np.stack(by_horizon, axis=1)
 
 
 def incident_auc(
@@ -79,10 +99,10 @@ def incident_auc(
     Weighted by `pairs`, it averages to the C-index. It is smoothed over a window that holds the
     share `span` of the events, by default events ** -0.2, and is cut short at either end.
     """
-    inverse = _inverse_censoring(follow_up, method)
-    weights = _pair_weights(follow_up, follow_up.cuts[-1], inverse, score_orders(score))
-    cases = np.flatnonzero(weights.comparable[0] > 0)
-    concordant, pairs = weights.concordant[0, cases], weights.comparable[0, cases]
+    weights = _pair_weights(follow_up, -1, method, score_orders(score[None]))
+    concordant, pairs = (each.as_case[0] for each in weights)
+    cases = np.flatnonzero(pairs > 0)
+    concordant, pairs = concordant[cases], pairs[cases]
     time, firsts, n_events = np.unique(follow_up.time[cases], return_index=True, return_counts=True)
 
     # Windows hold whole event times, so that the order of tied rows cannot matter.
@@ -107,35 +127,71 @@ def incident_auc(
     return IncidentAUC(time, n_events, by_time[1], by_time[0] / by_time[1], smoothed, se, n_near)
 
 
-def _inverse_censoring(follow_up: FollowUp, method: Weighting) -> Floats:
-    """Return each subject's factor in a pair's weight: 1 for Harrell, and 1/G(T-) for Uno."""
-    inverse = np.ones(len(follow_up))
-    if method == "uno" and len(follow_up.cuts):
-        cut = follow_up.cuts[-1]
-        inverse[:cut] = kaplan_meier_weights(follow_up)[0, :cut]
-    return inverse
-
-
 def _pair_weights(
-    follow_up: FollowUp, cut: int, inverse: Floats, orders: list[Ints]
-) -> PairWeights:
-    """Weigh the pairs whose case lies before the position `cut`."""
-    n = len(follow_up)
+    follow_up: FollowUp,
+    slot: int,
+    method: Weighting,
+    orders: list[Ints],
+    counts: Ints | None = None,
+) -> tuple[PairWeights, PairWeights]:
+    """Weigh the concordant pairs up to one horizon, and all the comparable ones.
+
+    With `counts`, only `as_other` counts each subject as often as it was drawn.
+    """
+    cut, shape = follow_up.cuts[slot], orders[0].shape
     is_case = follow_up.is_event.copy()
     is_case[cut:] = False
     level = _levels(follow_up, is_case.nonzero()[0])
-    case_weight = is_case * inverse
 
-    outliving = (level, case_weight * inverse, np.ones(n))
-    concordant = np.array(concordant_pairs(*outliving, orders))
-    comparable = np.array(all_pairs(*outliving))
+    # A pair weighs the case's factor times the other's. In Uno's C, a factor is 1/G(T-) at the
+    # subject's own event, or at the case's for one who was still followed then.
+    factor: Floats | Bools = np.ones(shape, dtype=bool)
+    if method == "uno":
+        factor = np.zeros(shape)
+        factor[:, :cut] = kaplan_meier_weights(follow_up, counts)[:, :cut]
+    drawn = factor if counts is None else factor * counts
+    case_factor = drawn * is_case
+    pair_weight = case_factor * factor
+
+    found = []
+    for later, earlier in (
+        concordant_partners(level, pair_weight, orders),
+        all_partners(level, pair_weight),
+    ):
+        found.append(
+            PairWeights(pair_weight * later, earlier if counts is None else earlier * counts)
+        )
     if follow_up.has_competing:
-        # The remaining pairs, whose competing event came first: the same count, back in time.
-        is_competing = follow_up.status == COMPETING
-        backwards = (2 * (level.max() - level) + is_competing, case_weight, is_competing * inverse)
-        concordant += concordant_pairs(*backwards, orders)
-        comparable += all_pairs(*backwards)
-    return PairWeights(concordant, comparable)
+        rival_factor = drawn * (follow_up.status == COMPETING)
+        _add_competing(found, level, case_factor, rival_factor, orders)
+    concordant, comparable = found
+    return concordant, comparable
+
+
+def _add_competing(
+    found: list[PairWeights],
+    level: Ints,
+    case_factor: Floats | Bools,
+    rival_factor: Floats | Bools,
+    orders: list[Ints],
+) -> None:
+    """Add the pairs whose competing event came before the case, to the concordant and to all."""
+    # Within a level, cases come last. A case looks back for lower scores, which is the usual
+    # count with the scores reversed. Its rival looks ahead for higher ones: time is reversed.
+    onwards = 2 * level + case_factor.any(axis=0)
+    backwards = onwards.max() - onwards
+    falling = [order[:, ::-1] for order in orders]
+    rivals = (
+        concordant_partners(onwards, rival_factor, falling),
+        all_partners(onwards, rival_factor),
+    )
+    cases = (
+        concordant_partners(backwards, case_factor, orders),
+        all_partners(backwards, case_factor),
+    )
+    for (as_case, as_other), of_rivals, of_cases in zip(found, rivals, cases, strict=True):
+        as_case += case_factor * of_rivals.earlier
+        as_other += rival_factor * of_cases.earlier
 
 
 def _levels(follow_up: FollowUp, cases: Ints) -> Ints:

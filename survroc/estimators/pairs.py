@@ -1,98 +1,132 @@
-"""Weighted counts of the pairs in which the earlier subject has the higher score, in O(n log n).
+"""Counts of the pairs in which the earlier subject has the higher score, in O(n log n).
 
-A pair weighs its first subject's `first` times its second's `second`. Each function returns, for
-every subject, the weight of its pairs as their first subject, and as their second.
+Earlier means a lower `level`: subjects of one level make no pair. Scores and weights are
+(batch, n), and the rows of a batch share the subjects' levels.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from survroc.arrays import Floats, Ints
+from survroc.arrays import Bools, Floats, Ints
 
-# Blocks are halved until comparing all the pairs within them takes about this many comparisons,
-# which costs less than another halving would.
-_DIRECT_COMPARISONS = 20_000
-_SMALL_BLOCK = 8
+_WORD = 64  # a set of this many ranks fits in the bits of one integer
 
 
-def score_orders(score: Floats) -> list[Ints]:
-    """Return the order of rising score, and if scores tie, again with each tie reversed.
+class Partners(NamedTuple):
+    """For each subject, as (batch, n): the count of its later partners; the weight of earlier."""
+
+    later: Floats
+    earlier: Floats
+
+
+def score_orders(scores: Floats) -> list[Ints]:
+    """Return each row's order of rising score, and if scores tie, again with each tie reversed.
 
     A tied pair is concordant in exactly one of the two, so in their mean it counts half.
     """
-    order = np.argsort(score)
-    ordered = score[order]
-    rises = ordered[1:] != ordered[:-1]
-    if rises.all():
+    order = scores.argsort()
+    ordered = scores.take(_flat(order))
+    starts_tie = np.ones(scores.shape, dtype=bool)
+    np.not_equal(ordered[:, 1:], ordered[:, :-1], out=starts_tie[:, 1:])
+    if starts_tie.all():
         return [order]
-    edges = np.flatnonzero(np.concatenate([[True], rises, [True]]))
+    edges = np.append(np.flatnonzero(starts_tie), scores.size)
     first_plus_last = np.repeat(edges[:-1] + edges[1:] - 1, np.diff(edges))
-    return [order, order[first_plus_last - np.arange(len(score))]]
+    return [order, order.take(first_plus_last - np.arange(scores.size)).reshape(scores.shape)]
 
 
-def all_pairs(level: Ints, first: Floats, second: Floats) -> tuple[Floats, Floats]:
-    """Weigh every pair whose first subject has the lower `level`."""
-    first_by_level, second_by_level = np.bincount(level, first), np.bincount(level, second)
-    earlier = first_by_level.cumsum() - first_by_level
-    later = second_by_level[::-1].cumsum()[::-1] - second_by_level
-    return first * later[level], second * earlier[level]
+def all_partners(level: Ints, weights: Floats | Bools) -> Partners:
+    """Pair each subject with everyone of another level, whatever their scores."""
+    n_later = len(level) - np.bincount(level).cumsum(dtype=float)
+    by_level = np.array([np.bincount(level, row) for row in weights])
+    earlier = by_level.cumsum(axis=1) - by_level
+    return Partners(n_later.take(level)[None], earlier.take(level, axis=1))
 
 
-def concordant_pairs(
-    level: Ints, first: Floats, second: Floats, orders: list[Ints]
-) -> tuple[Floats, Floats]:
-    """Weigh the pairs whose first subject has the lower `level` and the higher score."""
-    n = len(level)
-    later, earlier = np.zeros(n), np.zeros(n)
+def concordant_partners(level: Ints, weights: Floats | Bools, orders: list[Ints]) -> Partners:
+    """Pair each subject with the later ones of lower score, and the earlier ones of higher."""
+    sums = np.zeros((2, weights.size))
     for order in orders:
-        # One sort of both keys. Within a level the ranks rise, so no pair there is an inversion.
-        ranks = np.sort(level[order].astype(np.int64, copy=False) << 32 | np.arange(n))
-        ranks &= 2**32 - 1
-        later_lower, earlier_higher = _inversions(ranks, first[order], second[order])
-        later[order] += later_lower
-        earlier[order] += earlier_higher
-    return first * later / len(orders), second * earlier / len(orders)
+        # One sort of two keys. Within a level the ranks rise, so no pair there is an inversion.
+        keys = level.take(order).astype(np.int64, copy=False) << 32
+        keys |= np.arange(len(level))
+        keys.sort()
+        ranks = keys.astype(np.int32)  # the lower half of each key
+        subjects = _flat(order)
+        for total, by_rank in zip(sums, _inversions(ranks, weights.take(subjects)), strict=True):
+            np.add.at(total, subjects.ravel(), by_rank.ravel())
+    sums /= len(orders)
+    return Partners(*sums.reshape(2, *weights.shape))
 
 
-def _inversions(ranks: Ints, first: Floats, second: Floats) -> tuple[Floats, Floats]:
-    """For each rank, sum `second` over the lower ranks after it, and `first` over higher before.
+def _flat(places: Ints) -> Ints:
+    """Turn places within the rows of an array into places in the flattened array."""
+    if len(places) == 1:
+        return places
+    return places + np.arange(0, places.size, places.shape[1])[:, None]
 
-    `ranks` is a permutation, and the other arrays are indexed by rank. This is a merge sort run
-    backwards: split each block of ranks into its low and high half, keeping their order; weigh
-    the pairs that have a member in each half; then do the same within the halves.
+
+def _inversions(ranks: Ints, weights: Floats | Bools) -> Floats:
+    """For each rank, count the lower ranks after it, and weigh the higher ranks before it.
+
+    Each row of `ranks` is a permutation; `weights` and the (2, batch, n) answer are by rank.
+    This is a merge sort run backwards. Split each block of ranks into its low and its high half,
+    keeping their order; count the pairs with a member in each half; go on within the halves.
     """
-    n = len(ranks)
-    block, n_blocks = n, 1
-    while block > _SMALL_BLOCK and block * n > _DIRECT_COMPARISONS:
-        block, n_blocks = (block + 1) // 2, n_blocks * 2
+    batch, n = ranks.shape
+    n_splits = ((n - 1) // _WORD).bit_length()
+    last_block = -(-n // 2**n_splits)
     # Weightless ranks at the end make every block the same size.
-    size = block * n_blocks
-    ranks = np.concatenate([ranks, np.arange(n, size)])
-    first_of, second_of, later, earlier = np.zeros((4, size))
-    first_of[:n], second_of[:n] = first, second
+    block = size = last_block << n_splits
+    padded = np.empty((batch, size), dtype=np.int32)
+    padded[:, :n], padded[:, n:] = ranks, np.arange(n, size)
+    by_rank = np.zeros((batch, size), dtype=weights.dtype)
+    by_rank[:, :n] = weights
 
-    half, counter = size // 2, np.arange(size // 2)
-    totals = np.zeros(size // 2 + 1)
-    while half >= block:
-        is_high = (ranks // half & 1).astype(bool)
-        high_places, low_places = is_high.nonzero()[0], (~is_high).nonzero()[0]
-        high, low = ranks[high_places], ranks[low_places]
-        # The kth low rank has k low ranks before it; the rest of those before it are high.
-        low_places -= counter
-        high_places -= counter
-        # Totals run on through all the blocks, so each block's start or end is subtracted.
-        first_of[high].cumsum(out=totals[1:])
-        high_before = totals[low_places].reshape(-1, half) - totals[:-1:half, None]
-        earlier[low] += high_before.ravel()
-        second_of[low].cumsum(out=totals[1:])
-        low_after = totals[half::half, None] - totals[high_places].reshape(-1, half)
-        later[high] += low_after.ravel()
-        ranks, half = np.concatenate([low, high]), half // 2
+    # These four move together, block after block. A rank counts from the start of its block.
+    ranks, weights = padded.ravel(), by_rank.take(_flat(padded)).ravel()
+    later, earlier = np.zeros(batch * size, dtype=np.int32), np.zeros(batch * size)
+    block_starts = np.arange(0, batch * size, size)
+    middle = batch * size // 2
+    counter, totals = np.arange(middle), np.zeros(middle + 1)
+    for _ in range(n_splits):
+        block //= 2
+        is_high = ranks >= block
+        order = np.concatenate([(~is_high).nonzero()[0], is_high.nonzero()[0]])
+        ranks, weights = ranks.take(order), weights.take(order)
+        later, earlier = later.take(order), earlier.take(order)
+        ranks[middle:] -= block
+        block_starts = np.concatenate([block_starts, block_starts + block])
 
-    blocks = ranks.reshape(n_blocks, block)
-    within = (blocks % block).astype(np.int16)
-    places = np.arange(block, dtype=np.int16)
-    inverted = (within[:, :, None] > within[:, None, :]) & (places[:, None] < places)
-    is_pair = inverted.astype(float)
-    later[ranks] += (is_pair @ second_of[blocks][:, :, None]).ravel()
-    earlier[ranks] += (first_of[blocks][:, None, :] @ is_pair).ravel()
-    return later[:n], earlier[:n]
+        # Before the kth low rank there were k low ones, so the rest were high; and the reverse.
+        n_high_before, n_low_before = (order.reshape(2, -1) - counter).reshape(2, -1, block)
+        # These counts and totals run on through the blocks, so each block's own are differences.
+        weights[middle:].cumsum(out=totals[1:])
+        earlier[:middle] += (totals.take(n_high_before) - totals[:-1:block, None]).ravel()
+        later[middle:] += (counter[::block, None] + block - n_low_before).ravel()
+
+    blocks = ranks.reshape(-1, block)
+    block_weights = by_rank.reshape(-1, block)[block_starts // block]
+    later_within, earlier_within = _inversions_within_words(blocks, block_weights)
+    places = (blocks + block_starts[:, None]).ravel()
+    sums = np.empty((2, batch * size))
+    sums[0][places] = later + later_within.ravel()
+    sums[1][places] = earlier + earlier_within.ravel()
+    return sums.reshape(2, batch, size)[..., :n]
+
+
+def _inversions_within_words(ranks: Ints, weights: Floats | Bools) -> tuple[Ints, Floats | Ints]:
+    """Do as `_inversions` for rows of at most 64 ranks, but answer in the order of `ranks`."""
+    places = np.arange(ranks.shape[1])
+    bit_of_rank = np.uint64(1) << places.astype(np.uint64)
+    own_bit = bit_of_rank.take(ranks)
+    # The set of ranks seen so far, without a rank's own bit and those below it.
+    higher_before = own_bit.cumsum(axis=1) & -(own_bit << np.uint64(1))
+    n_lower_before = places - np.bitwise_count(higher_before)
+    if weights.dtype == bool:
+        weighty = weights @ bit_of_rank
+        return ranks - n_lower_before, np.bitwise_count(higher_before & weighty[:, None])
+    bits = np.unpackbits(higher_before.astype("<u8", copy=False).view(np.uint8), bitorder="little")
+    is_member = bits.reshape(*ranks.shape, _WORD)[..., : len(places)]
+    return ranks - n_lower_before, np.einsum("brk,bk->br", is_member, weights)

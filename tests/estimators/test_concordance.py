@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from survroc.estimators.concordance import c_index, c_index_terms, incident_auc
+from survroc.estimators.concordance import (
+    c_index,
+    c_index_batch,
+    c_index_terms,
+    incident_auc,
+    resampled_c_index,
+)
 from tests import performance_definitions as definitions
 from tests.performance_definitions import in_time_order
 
@@ -65,3 +71,21 @@ def test_a_score_for_each_horizon(simulated):
 
 def test_no_comparable_pair_gives_nan():
     assert np.isnan(c_index(*in_time_order([1, 2, 2], [0, 1, 1], [1, 2, 3], [np.inf]))).all()
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("status", ["event", "cause"])
+def test_batches_and_resamples_equal_one_call_each(simulated, method, status):
+    columns = simulated[["score", "tied", "g1"]].T
+    follow_up, scores = in_time_order(simulated["time"], simulated[status], columns, [6, 30])
+    expected = [c_index(follow_up, score, method)[1] for score in scores]
+    assert c_index_batch(follow_up, scores, method=method) == pytest.approx(expected, abs=1e-13)
+
+    draws = np.sort(np.random.default_rng(0).integers(120, size=(3, 120)))
+    counts = np.array([np.bincount(drawn, minlength=120) for drawn in draws])
+    pairs = zip(scores, draws, strict=True)
+    expected = [c_index(follow_up.take(drawn), score[drawn], method)[1] for score, drawn in pairs]
+    assert c_index_batch(follow_up, scores, counts, method) == pytest.approx(expected, abs=1e-13)
+    expected = [c_index(follow_up.take(drawn), scores[:2, drawn], method) for drawn in draws]
+    found = resampled_c_index(follow_up, scores[:2], method, counts)
+    np.testing.assert_allclose(found, expected, atol=1e-13)

@@ -1,19 +1,23 @@
 import numpy as np
 import pytest
 
-from survroc.estimators.pairs import all_pairs, concordant_pairs, score_orders
+from survroc.estimators.pairs import all_partners, concordant_partners, score_orders
 
 
-@pytest.mark.parametrize("n", [1, 2, 64, 143, 257, 700, 1500])
+@pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 128, 257, 1100])
 @pytest.mark.parametrize("digits", [0, 9])
-def test_equals_the_matrix_of_pairs_at_every_depth(n, digits):
+@pytest.mark.parametrize("kind", [bool, float])
+def test_equals_the_matrix_of_pairs_at_every_depth(n, digits, kind):
     rng = np.random.default_rng(n)
-    level, score = rng.integers(0, n // 3 + 1, n), rng.normal(size=n).round(digits)
-    first, second = rng.random((2, n))
-    comparable = np.outer(first, second) * (level[:, None] < level)
-    concordant = comparable * (np.sign(score[:, None] - score) + 1) / 2
-    for found, matrix in [
-        (all_pairs(level, first, second), comparable),
-        (concordant_pairs(level, first, second, score_orders(score)), concordant),
+    level, scores = rng.integers(0, n // 3 + 1, n), rng.normal(size=(3, n)).round(digits)
+    weights = (rng.random((3, n)) * (rng.random((3, n)) < 0.5)).astype(kind)
+    comparable = np.tile(level[:, None] < level, (3, 1, 1))
+    concordant = comparable * (np.sign(scores[:, :, None] - scores[:, None]) + 1) / 2
+    for (later, earlier), pairs in [
+        (all_partners(level, weights), comparable),
+        (concordant_partners(level, weights, score_orders(scores)), concordant),
     ]:
-        np.testing.assert_allclose(found, [matrix.sum(axis=1), matrix.sum(axis=0)], atol=1e-10)
+        assert (later == pairs.sum(axis=2)).all()
+        np.testing.assert_allclose(
+            earlier, (weights[..., None] * 1.0 * pairs).sum(axis=1), atol=1e-10
+        )
