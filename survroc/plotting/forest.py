@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 from matplotlib.typing import ColorType
 
+from survroc.output.estimates import p_text, ratio_text
 from survroc.plotting import style
-from survroc.plotting.ratios import p_text, ratio_range, ratio_text, ratio_ticks, tick_text
+from survroc.plotting.ratio_axis import ratio_range, ratio_ticks, tick_text
 from survroc.plotting.sheet import LINE, Sheet, text_height
 
 _AXIS_SHARE = 0.27  # of the width: the least that the axis should get

@@ -11,7 +11,7 @@ import pandas as pd
 from survroc.analyses.common.estimable import FEW
 from survroc.arguments import Table, Times
 from survroc.arrays import Floats, Ints
-from survroc.estimators.cox.model import FittedCox, fit_model
+from survroc.estimators.cox.model import FittedCox, fit_model, weighted_sum
 from survroc.estimators.cox.proportional import trend_statistics
 from survroc.estimators.follow_up import HORIZON_TOLERANCE
 from survroc.inference.wald import hazard_ratios
@@ -119,13 +119,14 @@ class NamedCox:
             data = data.to_frame().T.infer_objects()
         elif isinstance(data, Mapping) and all(map(pd.api.types.is_scalar, data.values())):
             data = pd.DataFrame([data])
-        table = as_frame(data)  # type: ignore[arg-type]
+        table = as_frame(data)
         return self.encoding.encode(table), table.index
 
     def predictor(self, x: Floats) -> Floats:
         """Return the linear predictor, centred as R's is: columns of 0 and 1 stay as they are."""
         is_indicator = np.isin(self.cox.x, (-1, 0, 1)).all(axis=1)
-        return self.cox.coefficients @ (x - np.where(is_indicator, 0, self.cox.center)[:, None])
+        origin = np.where(is_indicator, 0, self.cox.center)
+        return weighted_sum(self.cox.coefficients, x - origin[:, None])
 
     def horizons(self, years: Times | None, times: Times | None) -> tuple[Horizons, Ints]:
         """Check the horizons; also return the places of those within follow-up."""

@@ -115,6 +115,7 @@ def forest(
         )
     numbers = [_numbers(each) for each in tables]
     models = {}
+    estimates: list[tuple[Estimate, ...]]
     if len(tables) == 1:
         below, above = _colors(colors, ["below", "above"], [style.color(0), style.color(1)])
         estimates = [(Estimate(*row, above if row[0] > 1 else below),) for row in numbers[0]]
@@ -123,7 +124,7 @@ def forest(
         models = {"Univariate": pair[0], "Adjusted": pair[1]}
         estimates = [
             (Estimate(*alone, pair[0]), Estimate(*adjusted, pair[1]))
-            for alone, adjusted in zip(*numbers, strict=True)
+            for alone, adjusted in zip(numbers[0], numbers[1], strict=True)
         ]
         width = _BOTH_WIDTH if width is None else width
     heading, names = _names(table)

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.common.options import check_fraction
+from survroc.analyses.common.options import check_count, check_fraction, draw_seed
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.cox.fitted import USUAL_YEARS, NamedCox, Patients
 from survroc.analyses.cox.forest import forest
 from survroc.analyses.cox.nomogram import Points
-from survroc.arguments import Colors, Labels, Times
+from survroc.analyses.cox.validation import CoxValidation
+from survroc.analyses.roc.method import MethodName, choose_method
+from survroc.arguments import Colors, Labels, Seed, Times
+from survroc.inference.bootstrap import Resampling
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -249,3 +252,47 @@ class CoxModel(Tabular):
             years = USUAL_YEARS
         nomogram = Points.of(self._model).nomogram(years, times, patient, colors, labels)
         return draw_nomogram(nomogram, ax, title, 7.0 if width is None else width)
+
+    def validate(
+        self,
+        *,
+        years: Times | None = None,
+        times: Times | None = None,
+        n_resamples: int = 200,
+        method: MethodName = "km",
+        rng: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> CoxValidation:
+        """Correct the C-index, slope, AUC and calibration for optimism, as ``rms::validate`` does.
+
+        Only this model's own fit is repeated. If a covariate is a signature that was selected on
+        the same patients, the corrected values are still too good: use `validate_signature`.
+
+        Parameters
+        ----------
+        years : number or list, default 1, 3 and 5
+            The horizons of the AUC and of calibration. If the model has no `time_unit`, there are
+            none by default.
+        times : number or list, optional
+            In place of `years`: the horizons in the unit of the model's own times.
+        n_resamples : int, default 200
+            How often the model is fitted to a bootstrap resample.
+        method : {"km", "ipcw", "nne"}, default "km"
+            The estimator of the AUC, as in `survival_roc`.
+        rng : int or numpy Generator, default 0
+            The seed of the resamples.
+        n_jobs : int, optional
+            The number of processes; -1 is all. It does not change the result.
+
+        Returns
+        -------
+        CoxValidation
+            Its `summary` is the table, and its `plot` the corrected calibration.
+        """
+        resampling = Resampling(check_count("n_resamples", n_resamples, 1), draw_seed(rng), n_jobs)
+        if years is None and times is None and self.time_unit is not None:
+            years = USUAL_YEARS
+        horizons = None
+        if years is not None or times is not None:
+            horizons = self._model.cohort.horizons(years, times)
+        return CoxValidation(self._model, horizons, choose_method(method), resampling)

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from survroc.arrays import Bools, Floats, Ints
 from survroc.estimators.ranking import running_total
 
-_MAX_STEPS = 40
-_SETTLED = 1e-7  # Newton's method doubles the digits, so the step after this one is nothing
-_FLAT = 1e-7  # less information than this, about a standardised coefficient, is none
 _UNDERFLOW = 1e-290
 
 
@@ -20,27 +16,34 @@ class RiskSets:
     """Who is at risk at each event, for subjects in time order with tied events adjacent.
 
     A batch of models shares the subjects, and each model may leave some out (a missing
-    marker, a held-out fold). Arrays have one row for each model, or one for all.
+    marker, a held-out fold) or hold some several times (a resample). Arrays have one row for
+    each model, or one for all.
 
     Efron's rule makes the risk set of a tied event a blend of two tails of the subjects: the one
     that holds all the tied events, and, with the weight `share`, the one that follows them.
     """
 
-    events: Ints  # positions
+    events: Ints  # positions; in resamples, repeated as often as any model holds the subject
     start: Ints  # for each event, the position of the first event tied with it
     stop: Ints  # and the position after the last
-    included: Floats  # (models, n): 1 or 0
-    counted: Floats  # (models, events): the same, of the events
+    included: Floats  # (models, n): how often each subject is held
+    counted: Floats  # (models, events): 1 or 0
     share: Floats  # (models, events)
     has_ties: bool
-    is_complete: bool  # no model leaves anybody out
+    is_complete: bool  # every model holds everyone once
 
     @classmethod
-    def of(cls, time: Floats, is_event: Bools, included: Bools | None = None) -> "RiskSets":
+    def of(cls, time: Floats, is_event: Bools, included: Bools | Ints | None = None) -> "RiskSets":
         """Find the risk sets, among the `included` subjects of each model."""
         events = is_event.nonzero()[0]
         weights = np.ones((1, len(time))) if included is None else included.astype(float)
         counted = weights.take(events, axis=1)
+        if included is not None and included.dtype != bool:
+            # The copies of an event are tied with each other, so each needs a term of its own.
+            copies = included.take(events, axis=1).max(axis=0)
+            copy_number = np.arange(copies.sum()) - (copies.cumsum() - copies).repeat(copies)
+            events = events.repeat(copies)
+            counted = (weights.take(events, axis=1) > copy_number).astype(float)
         event_time = time[events]
         is_edge = np.ones(len(events) + 1, dtype=bool)
         np.not_equal(event_time[1:], event_time[:-1], out=is_edge[1:-1])
@@ -88,10 +91,10 @@ class RiskSets:
 
     @cached_property
     def happened(self) -> Floats:
-        """For each model and subject, 1 if the subject is included and had the event."""
-        happened = np.zeros(self.included.shape)
-        happened[:, self.events] = self.counted
-        return happened
+        """For each model and subject, the number of its events."""
+        is_event = np.zeros(self.included.shape[1])
+        is_event[self.events] = 1
+        return self.included * is_event
 
     @cached_property
     def _tails(self) -> tuple[Ints, Ints, Floats, Floats]:
@@ -161,16 +164,7 @@ class Likelihood:
             return -np.expm1(-np.exp(log_baseline[:, :, None] + predictor[:, None]))
 
 
-class CoxFit(NamedTuple):
-    """Fitted models. Where one has not `converged`, it has no finite, unique estimate."""
-
-    coefficients: Floats  # (models, k)
-    se: Floats  # (models, k)
-    log_likelihood: Floats  # (models,)
-    converged: Bools  # (models,)
-
-
-def standardise(x: Floats, included: Floats) -> tuple[Floats, Floats]:
+def standardise(x: Floats, included: Floats | Bools) -> tuple[Floats, Floats]:
     """Centre and scale (..., n) covariates over the included subjects; also return the scales.
 
     Subjects left out, and constant covariates, become 0.
@@ -190,37 +184,3 @@ def standardise(x: Floats, included: Floats) -> tuple[Floats, Floats]:
     scale[scale == 0] = 1
     x /= scale
     return x, scale[..., 0]
-
-
-def fit_cox(sets: RiskSets, x: Floats, start: Floats | None = None, gain: float = 0) -> CoxFit:
-    """Maximise the likelihood of each model's (k, n) covariates by Newton's method.
-
-    With `gain`, stop early, at the first step that changes the log likelihood by less, relatively.
-    """
-    x, scale = standardise(x, sets.included[:, None])
-    models, k = scale.shape
-    beta = np.zeros((models, k)) if start is None else start * scale
-    step, se = np.zeros((models, k)), np.full((models, k), np.nan)
-    best, converged = np.full(models, -np.inf), np.zeros(models, dtype=bool)
-    todo = np.arange(models)
-    for _ in range(_MAX_STEPS):
-        trial = beta[todo] + step[todo]
-        at = Likelihood(sets, np.einsum("mk,mkn->mn", trial, x))
-        better = at.log >= best[todo] - 1e-9 * np.abs(best[todo])
-        information = np.where(better[:, None, None], at.information(x), 0)
-        variance = np.linalg.inv(information + 1e-12 * np.eye(k))
-        newton = np.einsum("mjk,mk->mj", variance, np.einsum("mkn,mn->mk", x, at.residual))
-        variance = np.abs(np.einsum("mkk->mk", variance))
-        newton[np.abs(at.log - best[todo]) < gain * np.abs(at.log)] = 0
-        moved = todo[better]
-        beta[moved], best[moved], se[moved] = trial[better], at.log[better], variance[better] ** 0.5
-        step[todo] = np.where(better[:, None], newton, step[todo] / 2)
-        flat = better & (variance.max(axis=1, initial=0) > 1 / _FLAT)
-        settled = better & ~flat & (np.abs(newton).max(axis=1, initial=0) < _SETTLED)
-        converged[todo[settled]] = True
-        going = ~(settled | flat)
-        if not going.any():
-            break
-        if not going.all():
-            todo, x, sets = todo[going], x[going], sets.select(going)
-    return CoxFit((beta + step * converged[:, None]) / scale, se / scale, best, converged)

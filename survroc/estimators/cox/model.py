@@ -16,6 +16,17 @@ from survroc.estimators.follow_up import HORIZON_TOLERANCE
 from survroc.estimators.ranking import running_total
 
 
+def weighted_sum(coefficients: Floats, x: Floats) -> Floats:
+    """Return ``coefficients @ x`` for (..., k) coefficients and (k, m) covariates.
+
+    A matrix product may round two equal subjects differently, and so break their tie.
+    """
+    total = np.zeros((*coefficients.shape[:-1], x.shape[1]))
+    for column, values in enumerate(x):
+        total += coefficients[..., column, None] * values
+    return total
+
+
 class NoEstimateError(ValueError):
     """A Cox model has no finite, unique estimate."""
 
@@ -57,7 +68,7 @@ class FittedCox:
 
     def predictor(self, x: Floats) -> Floats:
         """Return the linear predictor of (k, m) covariates, which is 0 at `center`."""
-        return self.coefficients @ (x - self.center[:, None])
+        return weighted_sum(self.coefficients, x - self.center[:, None])
 
     @cached_property
     def likelihood(self) -> Likelihood:

@@ -35,7 +35,7 @@ def fit_batch(sets: RiskSets, x: Floats, start: Floats | None = None, gain: floa
     With `gain`, the coefficients are those of the first step that raises the log likelihood by
     less than that share, as in some R packages. Convergence is still checked to the end.
     """
-    x, scale = standardise(x, sets.included[:, None])
+    x, scale = standardise(x, sets.included[:, None] > 0)
     zeros = np.zeros(scale.shape)
     fit = _maximise(sets, x, zeros if start is None else np.nan_to_num(start) * scale, gain)
     if start is not None and not fit.converged.all():
@@ -43,7 +43,7 @@ def fit_batch(sets: RiskSets, x: Floats, start: Floats | None = None, gain: floa
         failed = ~fit.converged
         again = _maximise(sets.select(failed), x[failed], zeros[failed], gain)
         for whole, part in zip(fit, again, strict=True):
-            whole[failed] = part  # type: ignore[index]
+            whole[failed] = part
     fit.coefficients[~fit.converged] = np.nan
     covariance = fit.covariance / (scale[:, :, None] * scale[:, None])
     return CoxBatch(fit.coefficients / scale, covariance, fit.log_likelihood, fit.converged)
