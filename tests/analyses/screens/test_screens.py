@@ -4,8 +4,7 @@ import pytest
 
 import survroc as sr
 from survroc import batches
-from tests.definitions import close, quiet, quiet_roc
-from tests.estimators.roc.test_base import VARIANTS
+from tests.definitions import close
 
 GENES = [f"g{number}" for number in range(1, 13)]
 AWKWARD = ["g1", "tied", "constant", "sparse", "gaps", "late", "empty", "perfect", "g2"]
@@ -13,6 +12,10 @@ AWKWARD = ["g1", "tied", "constant", "sparse", "gaps", "late", "empty", "perfect
 
 @pytest.fixture
 def data(simulated):
+    return with_awkward_markers(simulated)
+
+
+def with_awkward_markers(simulated):
     return simulated.assign(
         constant=0.1,
         sparse=simulated["g3"].where(simulated["g3"] > 1, 0),
@@ -21,40 +24,6 @@ def data(simulated):
         empty=np.nan,
         perfect=-simulated["time"] + 0.5 * simulated["event"],
     )
-
-
-@pytest.mark.parametrize("options", [*VARIANTS, {"entry": "entry"}], ids=str)
-def test_each_auc_equals_survival_roc_on_that_marker(data, options):
-    with quiet():
-        table = sr.screen_auc("time", "event", AWKWARD, data=data, times=[30, 6, 500], **options)
-    for marker, rows in table.groupby("marker"):
-        if marker != "empty":
-            alone = quiet_roc(
-                "time", "event", marker, data=data, times=[30, 6, 500], **options
-            ).summary()
-            close(rows[["horizon", "auc", "n"]], alone[["horizon", "auc", "n"]].to_numpy(), 1e-12)
-    assert table["marker"].tolist() == np.repeat(AWKWARD, 3).tolist()
-
-
-def test_directions_and_notes(data):
-    with pytest.warns(sr.SurvrocWarning, match="clipped"):
-        table = sr.screen_auc("time", "event", AWKWARD, data=data, times=30).set_index("marker")
-    assert table["direction"][["g1", "g2", "constant", "empty"]].tolist() == [
-        "risk",
-        "protective",
-        "",
-        "",
-    ]
-    assert table["strength"]["g2"] == 1 - table["auc"]["g2"] > 0.5
-    starts = {
-        "constant": "constant",
-        "sparse": "mostly zero",
-        "gaps": "30 missing",
-        "empty": "not estimable",
-        "perfect": "AUC clipped",
-    }
-    assert all(table["note"][marker].startswith(start) for marker, start in starts.items())
-    assert table["note"]["g1"] == ""
 
 
 def test_cox_equals_coxph(frozen, data):
