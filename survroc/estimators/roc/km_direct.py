@@ -24,7 +24,7 @@ def direct_product(reach: Ints, counts: Ints, limits: Ints) -> Floats:
     """
     (batch, n), boundaries = reach.shape, len(counts)
     largest = n + int(counts.max(initial=1))
-    whole_number = np.int16 if max(largest, boundaries) < 2**15 else np.int32
+    whole_number: type[np.integer] = np.int16 if max(largest, boundaries) < 2**15 else np.int32
     size = max(batch * n // _SIDE_BY_SIDE, isqrt(batch * n * boundaries // _COUNTS_PER_CALL))
     size = min(max(size, 2), n + 1)
     # In front goes a subject who reaches nothing, for the cutoff that nobody is above.

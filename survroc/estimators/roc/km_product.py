@@ -36,7 +36,7 @@ def survival_of_first(follow_up: FollowUp, order: Ints) -> Floats:
     reach[:, 0] = 0
 
     batch, n = order.shape
-    if _is_small(n, len(counts)):
+    if _is_small(n, len(counts), len(limits)):
         survival = direct_product(reach, counts, limits)
     else:
         survival = np.ones((batch, len(limits), n + 1))
@@ -45,9 +45,7 @@ def survival_of_first(follow_up: FollowUp, order: Ints) -> Floats:
 
     # Survival is 0 exactly when the subject who reaches furthest is a case: stops inside a run.
     # That is over once somebody has outlived the last horizon.
-    early = furthest[:, : furthest.argmax(axis=1).max() + 1]
-    if (early[:, -1] < limits[-1]).any():
-        early = furthest
+    early = furthest[:, : np.count_nonzero(furthest.min(axis=0) < limits[-1])]
     ends_in_a_case = (early % 2 == 1)[:, None] & (early[:, None] < limits[:, None])
     survival[:, :, 1 : early.shape[1] + 1][ends_in_a_case] = 0
     return survival
@@ -95,8 +93,11 @@ class _Task(NamedTuple):
         )
 
 
-def _is_small(subjects: int, boundaries: int) -> bool:
-    return boundaries <= FEW_BOUNDARIES or subjects * boundaries <= FEW_COUNTS
+def _is_small(subjects: int, boundaries: int, horizons: int) -> bool:
+    """Whether the direct product is quicker than the series."""
+    # Each horizon adds a cell to every block of the series, and a sum over all of its cells.
+    cost_of_horizons = horizons**2 // 5
+    return boundaries <= FEW_BOUNDARIES + cost_of_horizons or subjects * boundaries <= FEW_COUNTS
 
 
 def _multiply(survival: Floats, task: _Task) -> None:
@@ -104,7 +105,7 @@ def _multiply(survival: Floats, task: _Task) -> None:
     reach, counts, limits = task = task.cancelled()
     if not len(counts):
         return
-    if _is_small(len(reach), len(counts)):
+    if _is_small(len(reach), len(counts), len(limits)):
         survival *= direct_product(reach[None], counts, limits)[0, :, 1:]
         return
 

@@ -180,9 +180,9 @@ def _look_up(cells: _Cells, sums: Floats, limits: Ints, out: Floats) -> None:
     entries_each = cells_each * (size + 1)
     together = max(1, _TABLE_ENTRIES // entries_each)
     number = np.uint16 if entries_each <= _TABLE_ENTRIES else np.uint32
-    row_starts = np.arange(0, together * entries_each, size + 1, dtype=number)
+    row_starts: Ints = np.arange(0, together * entries_each, size + 1, dtype=number)
     row_starts = row_starts.reshape(together, cells_each)
-    up_to = np.tri(cells_each, dtype=number)  # row j has a 1 for cells 0 to j
+    up_to: Ints = np.tri(cells_each, dtype=number)  # row j has a 1 for cells 0 to j
     for start in range(0, count, together):
         some = slice(start, start + together)
         table = sums[:, some].reshape(len(sums), -1).T @ weights  # a row for each cell

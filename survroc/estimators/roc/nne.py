@@ -48,46 +48,52 @@ class NearestNeighbour(Estimator):
     @property
     def variant(self) -> str:
         """The options that differ from the defaults, in words."""
-        span = [] if self.span is None else [f"span {self.span:g}"]
-        return ", ".join(span + ["distance window"] * (self.window == "distance"))
+        words = []
+        if self.span is not None:
+            words.append(f"span {self.span:g}")
+        if self.window == "distance":
+            words.append("distance window")
+        return ", ".join(words)
 
     def curves(
         self, follow_up: FollowUp, ranking: Ranking, counts: Ints | None = None
     ) -> CurveWeights:
         """Return every curve, shaped (batch, horizons, cutoffs)."""
-        n = len(follow_up)
-        k = int(n * (self.span or 0.25 * n**-0.2) + 0.5)
         order, ends = ranking.sequence(counts)
         ends = np.broadcast_to(ends, (len(order), ends.shape[1]))
+        # Those between two cutoffs have the same score, and so the same neighbours.
+        first, stop = self._windows(ranking, ends, len(follow_up))
+        group_sizes = np.diff(ends)[:, None]
+        controls = window_survival(follow_up, order, first, stop) * group_sizes
+        cases = group_sizes - controls
+        return CurveWeights(running_total(cases), running_total(controls))
+
+    def _windows(self, ranking: Ranking, ends: Ints, n: int) -> Ints:
+        """Return where each group's neighbours start and stop, as (2, batch, groups)."""
+        span = 0.25 * n**-0.2 if self.span is None else self.span
+        k = int(n * span + 0.5)  # neighbours on each side
         if self.window == "rank":
-            windows = [_by_rank(row, k) for row in ends]
-        else:
-            scores = np.broadcast_to(ranking.at_cutoffs(_padded(ranking.score)), ends.shape)
-            windows = [_by_distance(*row, k) for row in zip(scores[:, :-1], ends, strict=True)]
-        first, stop = np.stack(windows, axis=1)
-        sizes = np.diff(ends)[:, None]
-        survivors = window_survival(follow_up, order, first, stop) * sizes
-        return CurveWeights(
-            cases=running_total(sizes - survivors), controls=running_total(survivors)
-        )
-
-
-def _padded(score: Floats) -> Floats:
-    """Repeat the lowest score, so that there is one for each number of positives."""
-    return np.concatenate([score, score[:, -1:]], axis=1)
+            return np.stack([_by_rank(row, k) for row in ends], axis=1)
+        # A group's score is the first one after its cutoff. The last cutoff has none: pad it.
+        padded = np.concatenate([ranking.score, ranking.score[:, -1:]], axis=1)
+        scores = np.broadcast_to(ranking.at_cutoffs(padded), ends.shape)[:, :-1]
+        windows = [_by_distance(score, row, k) for score, row in zip(scores, ends, strict=True)]
+        return np.stack(windows, axis=1)
 
 
 def _by_rank(ends: Ints, k: int) -> Ints:
     """Return, for each group of tied scores, the subjects whose mid-rank is within k of its own."""
-    doubled = ends[:-1] + ends[1:]
-    edges = [doubled.searchsorted(doubled - 2 * k), doubled.searchsorted(doubled + 2 * k, "right")]
-    return np.take(ends, edges)
+    doubled_rank = ends[:-1] + ends[1:]
+    first_group = doubled_rank.searchsorted(doubled_rank - 2 * k)
+    stop_group = doubled_rank.searchsorted(doubled_rank + 2 * k, "right")
+    return np.take(ends, [first_group, stop_group])
 
 
 def _by_distance(score: Floats, ends: Ints, k: int) -> Ints:
     """Return, for each group of tied scores, those no further off than the kth subject above."""
     everyone = np.repeat(score, np.diff(ends))
-    radius = np.abs(everyone[np.maximum(ends[1:] - 1 - k, 0)] - score)
+    kth_above = np.maximum(ends[1:] - 1 - k, 0)
+    radius = np.abs(everyone[kth_above] - score)
     # R compares rounded differences, so searching for score ± radius would not give its windows.
     first = _count_while(everyone, lambda other: other - score > radius)
     stop = _count_while(everyone, lambda other: score - other <= radius)
