@@ -100,3 +100,13 @@ def test_positive_names_one_class():
     assert to_classes(labels, "Tumour").tolist() == [1, 0, ABSENT]
     with pytest.raises(ValueError, match="must name one"):
         to_classes(pd.Series(np.arange(2), name="class"), [0, 1])
+
+
+@pytest.mark.parametrize(
+    "function",
+    [sr.survival_roc, sr.concordance, sr.brier_score, sr.calibration, sr.decision_curve],
+)
+def test_the_note_on_what_was_censored_reaches_each_analysis(pbc, function):
+    risk = pbc["mayo_score"].rank(pct=True) ** 2 * 0.95
+    result = function("days", "outcome", risk, data=pbc, times=1825, event_value="death")
+    assert result.summary()["note"].str.contains("'transplant' (n = 19)", regex=False).all()

@@ -71,6 +71,7 @@ def test_a_duration_knows_its_unit(dated):
     for unit, times in [(None, 1095), ("days", 1095), ("months", 36), ("years", 3)]:
         roc = sr.survival_roc(duration, "status", "risk", data=dated, time_unit=unit, times=times)
         close(roc.auc, AUC, 1e-7)
+    close(sr.screen_auc(duration, "status", ["risk"], data=dated, years=3)["auc"], AUC, 1e-7)
 
 
 def test_entry_as_a_duration():
