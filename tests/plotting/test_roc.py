@@ -149,6 +149,7 @@ def test_the_legend_and_the_band_each_take_their_own_options(pbc):
     heights = [each[np.isclose(each[:, 0], 0.2), 1] for each in (band(confidence_level=0.5), wide)]
     curve = roc.curve(5)
     assert min(heights[1]) < min(heights[0]) < curve.tpr[curve.fpr <= 0.2].max() < max(heights[1])
+    assert max(heights[0]) < max(heights[1]) < 1
 
 
 def test_each_kind_of_cutoff_is_marked(pbc):

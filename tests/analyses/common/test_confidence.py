@@ -92,6 +92,22 @@ def test_a_perfect_score_gets_the_exact_binomial_limit(method, options):
     close(rates[["specificity_low", "ppv_low"]], [0.025 ** (1 / 28), 0.025 ** (1 / 10)])
 
 
+def test_a_rate_of_1_counts_only_the_subjects_whose_outcome_is_known():
+    time = np.arange(1, 41)
+    roc = sr.survival_roc(time, ~np.isin(time, [3, 11]), -time, times=12, method="ipcw")
+    row = roc.at_cutoff(-15.5, ci=True).iloc[0]  # of the 15 above it, 10 are cases
+    close(row[["sensitivity_low", "npv_low"]], [0.025 ** (1 / 10), 0.025 ** (1 / 25)])
+    close(roc.at_cutoff(-8.5, ci=True)["ppv_low"], 0.025 ** (1 / 7))
+
+
+def test_a_rate_of_nobody_has_no_interval_and_loses_no_resamples(pbc):
+    with pytest.warns(sr.SurvrocWarning) as caught:
+        table = fit(pbc).at_cutoff(99, ci=True, n_resamples=20)
+    assert len(caught) == 1
+    assert table["ppv_low"].isna().all()
+    assert table["n_failed"].tolist() == [0, 0]
+
+
 def test_a_kaplan_meier_auc_beyond_1_keeps_a_width():
     rng = np.random.default_rng(0)
     for _ in range(200):

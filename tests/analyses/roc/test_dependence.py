@@ -27,6 +27,12 @@ def test_the_warning_gives_both_numbers_and_the_call(n):
         assert "censoring" not in table["note"][1]  # too early for it to matter
 
 
+def test_lower_scores_being_censored_sooner_is_found_too():
+    time, event, score = dependent(1000)
+    with pytest.warns(sr.SurvrocWarning, match="Censoring depends on the score"):
+        sr.survival_roc(time, event, -score, times=5)
+
+
 def test_only_the_score_and_cohort_concerned_are_named():
     time, event, score = map(np.concatenate, zip(simulate(1000), dependent(1000), strict=True))
     scores = {"noise": np.random.default_rng(7).normal(size=2000), "real": score}
