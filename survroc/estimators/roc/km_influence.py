@@ -1,10 +1,10 @@
 """Influence functions of the Kaplan-Meier ROC estimator, without delayed entry.
 
 A subject's influence is n times the derivative of an estimate in that subject's weight. Above
-cutoff k there is the weight P(k), which splits into the controls P(k) S(k) and the cases. Each
-subject above the cutoff adds 1 to P(k), and to the controls its *pseudo-value*
+cutoff k there is the weight P, which splits into the controls P S and the cases P (1 - S). Each
+subject above the cutoff adds 1 to P, and to log S its *slope*:
 
-    S(k) + P(k) S(k) sum(sign / count at risk, over the boundaries that the subject reaches).
+    sum(sign / count at risk, over the boundaries that the subject reaches).
 
 The rest is the chain rule. docs/algorithms.md has the derivation.
 """
@@ -18,49 +18,48 @@ from survroc.estimators.roc.curves import CurveWeights, ratio
 from survroc.estimators.roc.km_runs import (
     Boundaries,
     add_up_rows,
-    at_risk,
     count_reaching,
     signs,
     telescoped_product,
 )
 
-# With more distinct scores than this, pseudo-values are computed on a grid of about as many.
+# Slopes are computed at every cutoff if there are no more than this, or if that takes no more
+# than so many counts for each subject. Otherwise they are computed at the nodes of a grid.
 EXACT_CUTOFFS = 500
 _COUNTS_PER_SUBJECT = 100
-_NODES_PER_LENGTH = 150
-_MAX_NODES = 500
-_MAX_COUNTS = 10**8
-_CACHED_COUNTS = 30_000
+_NODES_PER_LENGTH = 150  # of the path in `_grid`, which is about 5 long for an ordinary score
+_MAX_COUNTS = 10**8  # about a second's work, unless that leaves fewer than `EXACT_CUTOFFS` nodes
+_CACHED_COUNTS = 100_000
 
 
 def auc_influence(follow_up: FollowUp, ranking: Ranking, curves: CurveWeights) -> Floats:
     """Return each subject's influence on the unclipped AUC, as (horizons, n) in time order.
 
-    `curves` are the score's own (horizons, cutoffs).
+    `curves` are the score's own, as (horizons, cutoffs).
     """
     order, positives = ranking.order[0], ranking.ends[0]
     reach, limits = Boundaries.of(follow_up)
-    reach = reach[order]
 
-    # Whatever part of a subject is a control is that much less of a case.
-    by_cases, by_controls = _auc_slopes(curves)
-    by_log_survival = (by_controls - by_cases) * curves.controls
-    by_size = by_cases + by_log_survival / np.maximum(positives, 1)
+    # The AUC's derivatives, at each cutoff, in P and in log S (the latter divided by P).
+    by_cases, by_controls = _auc_derivatives(curves)
+    by_log_survival = (by_controls - by_cases) * curves.controls / np.maximum(positives, 1)
+    by_positives = by_cases + by_log_survival
     # A subject counts at the cutoff just below its score, and at all later ones.
     first_cutoff = np.repeat(np.arange(1, len(positives)), np.diff(positives))
-    derivative = _sum_onwards(by_size).take(first_cutoff, axis=1)
+    derivative = _sum_onwards(by_positives).take(first_cutoff, axis=1)
 
-    # Each cutoff borrows the slopes of the nearest node of the grid, which shrink as 1 / P.
+    # P times a slope changes slowly, so each cutoff borrows it from the nearest node.
     nodes = _grid(positives, curves, int(limits[-1]))
     sizes = positives[nodes]
-    first_borrower = np.append(1, positives.searchsorted((sizes[:-1] + sizes[1:]) / 2, "right"))
-    onwards = _sum_onwards(by_log_survival / np.maximum(positives, 1))
-    from_node = onwards[:, first_borrower]
+    midpoints = (sizes[:-1] + sizes[1:]) / 2
+    first_borrower = np.append(1, positives.searchsorted(midpoints, "right"))
+    from_cutoff = _sum_onwards(by_log_survival)
+    from_node = from_cutoff[:, first_borrower]
     weights = -np.diff(from_node, append=0) * sizes
     first_node = np.repeat(np.arange(len(nodes)), np.diff(sizes, prepend=0))
-    over_nodes, at_first_node = _log_slope_sums(reach, limits, sizes, first_node, weights)
-    # A subject's first node stands in for the cutoffs from its own, and for no earlier ones.
-    remainder = onwards.take(first_cutoff, axis=1) - from_node.take(first_node, axis=1)
+    over_nodes, at_first_node = _slope_sums(reach[order], limits, sizes, first_node, weights)
+    # The first node to include a subject stands in for all cutoffs from its own, and no earlier.
+    remainder = from_cutoff.take(first_cutoff, axis=1) - from_node.take(first_node, axis=1)
     derivative += over_nodes + remainder * sizes[first_node] * at_first_node
 
     rank = np.empty_like(order)
@@ -98,21 +97,21 @@ def rate_influence(follow_up: FollowUp, ranking: Ranking, point: int) -> Floats:
 
 
 def _pseudo_values(boundaries: Boundaries, members: Bools) -> Floats:
-    """Return the derivative of the members' control weight in each subject's, as (horizons, n)."""
+    """Return the derivative of the members' P S in each subject's weight, as (horizons, n)."""
     reach, limits = boundaries
     counts = count_reaching(reach[members], int(limits[-1]))
     survival = telescoped_product(counts, limits)[:, None]
-    log_slopes = _log_slopes(counts)[np.minimum(reach, limits[:, None])]
-    return members * survival * (1 + np.count_nonzero(members) * log_slopes)
+    slopes = _slopes(counts)[np.minimum(reach, limits[:, None])]
+    return members * survival * (1 + np.count_nonzero(members) * slopes)
 
 
-def _log_slopes(counts: Ints) -> Floats:
+def _slopes(counts: Ints) -> Floats:
     """Return the derivative of log survival in the weight of a subject of each reach."""
     # Nobody reaches a boundary with a count of 0, so its term is never used.
     return running_total(signs(counts.shape[-1]) / np.maximum(counts, 1))
 
 
-def _auc_slopes(curves: CurveWeights) -> tuple[Floats, Floats]:
+def _auc_derivatives(curves: CurveWeights) -> tuple[Floats, Floats]:
     """Return the AUC's derivatives in the cases and in the controls above each cutoff."""
     cases, controls = curves.cases, curves.controls
     all_cases, all_controls = cases[:, -1], controls[:, -1]
@@ -143,45 +142,54 @@ def _grid(positives: Ints, curves: CurveWeights, boundaries: int) -> Ints:
     steps = np.abs(np.diff(curves.fpr)) + np.abs(np.diff(curves.tpr))
     path = 2 * positives / positives[-1] + running_total(np.fmax.reduce(steps))
     # A nearly perfect score has a long path, since its survival keeps dropping to 0.
-    count = min(int(path[-1] * _NODES_PER_LENGTH), max(_MAX_NODES, _MAX_COUNTS // boundaries))
+    count = min(int(path[-1] * _NODES_PER_LENGTH), max(EXACT_CUTOFFS, _MAX_COUNTS // boundaries))
     nearest = np.interp(np.linspace(0, path[-1], count), path, cutoffs).round().astype(int)
     return np.unique(nearest[nearest > 0])
 
 
-def _log_slope_sums(
+def _slope_sums(
     reach: Ints, limits: Ints, sizes: Ints, first_node: Ints, weights: Floats
 ) -> tuple[Floats, Floats]:
     """Pass over the nodes in reverse, a few at a time, taking subjects out of the counts.
 
-    Node g has the first `sizes[g]` subjects. Returns, as (horizons, n), each subject's
-    `_log_slopes` summed with `weights` over the nodes that include it, and at the first of these.
+    Node g has the first `sizes[g]` subjects. Returns, as (horizons, n), each subject's slopes
+    summed with `weights` over the nodes that include it, and its slope at the first of these.
     """
     reaches = int(limits[-1]) + 1
     sums, firsts = np.empty((2, len(limits), len(reach)))
-    later_nodes = np.zeros((len(limits), reaches))  # the sum so far, for each reach
-    tally = np.bincount(reach, minlength=reaches)
-    horizons = np.arange(len(limits))[:, None]
-    step = int(np.clip(_CACHED_COUNTS // reaches, 1, 64))
-    for start in reversed(range(0, len(sizes), step)):
-        weight = weights[:, start : start + step]
-        count = weight.shape[1]
-        joining = slice(sizes[start - 1] if start else 0, sizes[start + count - 1])
+    over_later_nodes = np.zeros((len(limits), reaches))  # the sum so far, for each reach
+    horizon_rows = np.arange(len(limits))[:, None] * reaches
+    counts = count_reaching(reach, reaches - 1)
+    together = int(np.clip(_CACHED_COUNTS // reaches, 1, 100))
+    for start in reversed(range(0, len(sizes), together)):
+        weight = weights[:, start : start + together]
+        n_nodes = weight.shape[1]
+        joining = slice(sizes[start - 1] if start else 0, sizes[start + n_nodes - 1])
         node, own_reach = first_node[joining] - start, reach[joining]
 
-        tallies = np.bincount(node * reaches + own_reach, minlength=count * reaches)
-        tallies = tallies.reshape(count, reaches)
-        tally -= tallies.sum(axis=0)
-        tallies[0] += tally
-        add_up_rows(tallies)
-        slopes = _log_slopes(at_risk(tallies))
+        gained = _gains_by_node(node, own_reach, reaches)
+        counts = counts - gained[-1]
+        slopes = _slopes(gained + counts)  # (nodes, reaches)
 
         # Those who outlive a horizon reach all of its boundaries and no others.
         reach_by_horizon = np.minimum(own_reach, limits[:, None])
-        includes = np.arange(count)[:, None] >= node
-        within = weight @ (slopes.take(own_reach, axis=1) * includes)
-        beyond = _sum_onwards(weight * slopes[:, limits].T).take(node, axis=1)
-        sums[:, joining] = np.where(own_reach < limits[:, None], within, beyond)
-        sums[:, joining] += later_nodes.take(horizons * reaches + reach_by_horizon)
+        is_included = np.arange(n_nodes)[:, None] >= node
+        if_within = weight @ (slopes.take(own_reach, axis=1) * is_included)
+        if_outliving = _sum_onwards(weight * slopes[:, limits].T).take(node, axis=1)
+        over_these_nodes = np.where(own_reach < limits[:, None], if_within, if_outliving)
+        sums[:, joining] = over_these_nodes + over_later_nodes.take(horizon_rows + reach_by_horizon)
         firsts[:, joining] = slopes.take(node * reaches + reach_by_horizon)
-        later_nodes += weight @ slopes
+        over_later_nodes += weight @ slopes
     return sums, firsts
+
+
+def _gains_by_node(node: Ints, reach: Ints, reaches: int) -> Ints:
+    """Count the subjects up to each node who reach each boundary, as (nodes, boundaries)."""
+    joined = np.bincount(node).cumsum()
+    # Reading the table row by row, count the subjects whose own entry has been passed. Those who
+    # have joined, and whose entry is still to come, are at risk.
+    entries = np.concatenate([[0], np.sort(node * reaches + reach), [len(joined) * reaches]])
+    passed = np.arange(len(reach) + 1).repeat(entries[1:] - entries[:-1]).reshape(-1, reaches)
+    gained = joined[:, None] - passed[:, :-1]
+    add_up_rows(gained)
+    return gained

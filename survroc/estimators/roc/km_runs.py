@@ -43,14 +43,10 @@ def signs(count: int) -> Floats:
     return sign
 
 
-def at_risk(tally: Ints) -> Ints:
-    """Count those at risk at each boundary, from how many have each reach (the last axis)."""
-    return tally[..., :0:-1].cumsum(axis=-1)[..., ::-1]
-
-
 def count_reaching(reach: Ints, boundaries: int) -> Ints:
     """Count the subjects who reach each of so many boundaries."""
-    return at_risk(np.bincount(reach, minlength=boundaries + 1))
+    with_each_reach = np.bincount(reach, minlength=boundaries + 1)
+    return len(reach) - with_each_reach[:-1].cumsum()
 
 
 def telescoped_product(counts: Ints, limits: Ints) -> Floats:
