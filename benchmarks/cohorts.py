@@ -10,12 +10,16 @@ def cohort(n: int, shape: str = "days", seed: int = 0) -> tuple[np.ndarray, ...]
     """Return times in days, events, scores and horizons.
 
     The score is normal, the event time exponential with mean 8 exp(-score) years, and censoring
-    uniform on 0 to 12 years. `shape` changes one thing.
+    uniform on 0 to 12 years. `shape` changes one thing. "Weibull" has a hazard that rises with
+    time, and a skewed score.
     """
     rng = np.random.default_rng(seed)
     score = rng.normal(size=n)
     scale = {"1% events": 1000, "95% events": 0.37}.get(shape, 8)
     death, censoring = rng.exponential(scale * np.exp(-score)), rng.uniform(0, 12, n)
+    if shape.startswith("Weibull"):
+        death = 6 * (death / scale) ** (1 / 1.5)
+        score = np.exp(score)
     time, horizons = 365 * np.minimum(death, censoring), 365.0 * np.array(YEARS)
     if shape == "months":
         time = np.ceil(time / 365 * 12) * 365 / 12

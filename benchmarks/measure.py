@@ -10,14 +10,22 @@ from collections.abc import Callable, Iterable
 Job = Callable[[], object]
 
 
-def seconds(job: Job, budget: float = 1.5) -> float:
-    """Return the best of as many runs as fit the budget: at least five, unless they are long."""
+def timed(job: Job, budget: float = 0.3) -> tuple[object, float]:
+    """Return a job's answer, and its best time in as many runs as fit the budget.
+
+    There are at least three runs, unless they would take more than a second or so.
+    """
     times: list[float] = []
-    while sum(times) < budget or (len(times) < 5 and sum(times) < 8):
+    while sum(times) < budget or (len(times) < 3 and sum(times) < 1):
         start = time.perf_counter()
-        job()
+        answer = job()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return answer, min(times)
+
+
+def seconds(job: Job, budget: float = 0.3) -> float:
+    """Return a job's best time."""
+    return timed(job, budget)[1]
 
 
 def megabytes(job: Job) -> float:
@@ -35,17 +43,25 @@ def python(*arguments: object) -> bytes:
     return subprocess.run(command, check=True, capture_output=True).stdout
 
 
-def process_megabytes(*arguments: object) -> float:
-    """Return the peak resident memory of a fresh interpreter, or NaN on Windows."""
+def whole_process(*arguments: object) -> tuple[float, float]:
+    """Return the best seconds of a fresh interpreter, and its peak megabytes (NaN on Windows)."""
     if os.name == "nt":
-        return float("nan")
+        return seconds(lambda: python(*arguments)), float("nan")
     # Through a small parent, since a child starts with its parent's peak.
     script = (
-        "import resource, subprocess, sys;"
+        "import resource, subprocess, sys, time;"
+        "start = time.perf_counter();"
         "subprocess.run([sys.executable, *sys.argv[1:]], check=True, capture_output=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    return int(python("-c", script, *arguments)) / (1e6 if sys.platform == "darwin" else 1e3)
+    runs: list[list[float]] = []
+    seconds(lambda: runs.append(list(map(float, python("-c", script, *arguments).split()))), 2)
+    best, peak = min(runs)
+    return best, peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def times_as_fast(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.2f}"
 
 
 def duration(time: float) -> str:

@@ -22,7 +22,7 @@ run <- switch(job,
   lasso = function() cv.glmnet(x, Surv(d$time, d$event), family = "cox", cox.ties = "efron")
 )
 seconds <- c()
-while (length(seconds) < 2 || sum(seconds) < 2) seconds <- c(seconds, system.time(answer <- run())[["elapsed"]])
+while (sum(seconds) < 1) seconds <- c(seconds, system.time(answer <- run())[["elapsed"]])
 if (job == "lasso") { # the coefficients at survroc's penalty, converged further than by default
   fit <- glmnet(x, Surv(d$time, d$event), family = "cox", cox.ties = "efron", lambda = as.numeric(arguments[3]), control = list(thresh = 1e-14))
   answer <- as.numeric(coef(fit))

@@ -1,14 +1,14 @@
 """Every public function and command, small and large; and large cohorts of awkward shapes."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from cohorts import cohort, markers
 from matplotlib import pyplot
-from measure import Job, duration, megabytes, process_megabytes, python, seconds, size
+from measure import Job, duration, megabytes, seconds, size, whole_process
 from peers import scikit_survival
 from sklearn.linear_model import LogisticRegression
 
@@ -16,6 +16,8 @@ import survroc as sr
 
 HEADER = "Call | Rows | Time at 500 rows | At a tenth | At all | Growth | Peak memory | Growth"
 SHAPES_HEADER = "Shape | scikit-survival | `km` | Peak memory | `ipcw` | Peak memory"
+NOTES_HEADER = "Job | Result"
+SHAPES_ROWS = 200_000
 SHAPES = [
     *("months", "5-level score", "1% events", "95% events", "nearly perfect"),
     *("nearly perfect, no ties", "ten at risk", "ten at risk, no ties", "100 horizons"),
@@ -32,8 +34,12 @@ class Inputs:
         self.table = self.genes[["g0", "g1"]].assign(
             time=self.time, event=self.event, score=self.score
         )
-        self.path = folder / f"{n}.csv"
-        self.table.to_csv(self.path, index=False)
+
+    @cached_property
+    def path(self) -> Path:
+        path = self.folder / f"{len(self.table)}.csv"
+        self.table.round(6).to_csv(path, index=False)
+        return path
 
     def roc(self, score: object = None, **options: object) -> sr.SurvivalROC:
         score = self.score if score is None else score
@@ -55,7 +61,7 @@ class Inputs:
 
 CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
     ("`survival_roc`, `km`", 10**6, lambda d: d.roc),
-    ("`survival_roc`, `km`, `entry`", 10**4 * 5, lambda d: partial(d.roc, entry=d.time // 3 - 1)),
+    ("`survival_roc`, `km`, `entry`", 20_000, lambda d: partial(d.roc, entry=d.time // 3 - 1)),
     ("`survival_roc`, `ipcw`", 10**6, lambda d: partial(d.roc, method="ipcw")),
     (
         "`survival_roc`, `ipcw`, Cox",
@@ -67,7 +73,7 @@ CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
         10**6,
         lambda d: partial(d.roc, method="ipcw", censoring="aalen"),
     ),
-    ("`survival_roc`, `nne`", 10**5, lambda d: partial(d.roc, method="nne")),
+    ("`survival_roc`, `nne`", 50_000, lambda d: partial(d.roc, method="nne")),
     ("`.summary`", 10**6, lambda d: d.roc().summary),
     ("`.to_frame`", 10**6, lambda d: d.roc().to_frame),
     ("`.best_cutoff`", 10**6, lambda d: d.roc().best_cutoff),
@@ -76,10 +82,11 @@ CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
         10**6,
         lambda d: partial(d.roc(method="ipcw").at_cutoff, 0, ci=True),
     ),
+    ("`.at_cutoff`, `km`, intervals", 10**6, lambda d: partial(d.roc().at_cutoff, 0, ci=True)),
     ("`.compare`, `ipcw`", 10**6, lambda d: d.roc(d.genes[["g0", "g1"]], method="ipcw").compare),
     (
         "`km` with 50 resamples",
-        10**5,
+        20_000,
         lambda d: lambda: d.roc().confidence_interval(n_resamples=50),
     ),
     ("`.plot` to PDF", 10**6, lambda d: d.drawn(d.roc().plot)),
@@ -91,7 +98,7 @@ CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
     ("`mean_roc` of 5", 10**6, lambda d: partial(sr.mean_roc, [d.binary()] * 5)),
     (
         "`cross_validated_roc`",
-        10**6,
+        10**5,
         lambda d: partial(sr.cross_validated_roc, LogisticRegression(), d.genes, d.event),
     ),
     (
@@ -102,12 +109,12 @@ CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
     ("`screen_cox`, 20 markers", 10**5, lambda d: partial(sr.screen_cox, *d.outcome, d.genes)),
     (
         "`fit_signature`, 20 markers",
-        10**5,
+        20_000,
         lambda d: partial(sr.fit_signature, *d.outcome, d.genes),
     ),
     (
         "`validate_signature`, 20 markers",
-        10**4,
+        5000,
         lambda d: partial(sr.validate_signature, *d.outcome, d.genes, times=d.horizons),
     ),
     (
@@ -123,7 +130,7 @@ CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
         lambda d: d.drawn(partial(d.groups()().plot_scores, d.genes)),
     ),
     ("`read_table`", 10**6, lambda d: partial(sr.read_table, d.path)),
-    ("`save_table`", 10**6, lambda d: partial(sr.save_table, d.table, d.folder / "saved.csv")),
+    ("`save_table`", 10**5, lambda d: partial(sr.save_table, d.table, d.folder / "saved.csv")),
 ]
 COMMANDS = {
     "roc": "--time time --event event --score score --time-unit days",
@@ -132,7 +139,7 @@ COMMANDS = {
 }
 
 
-def row(name: str, n: int, times: list[float], peaks: list[float]) -> list[str]:
+def row(name: str, n: int, times: Sequence[float], peaks: Sequence[float]) -> list[str]:
     growth = [f"{values[-1] / values[-2]:.1f}" for values in (times, peaks)]
     return [name, f"{n:,}", *map(duration, times), growth[0], size(peaks[-1]), growth[1]]
 
@@ -142,23 +149,20 @@ def rows(folder: Path) -> Iterator[list[str]]:
     inputs = {n: Inputs(n, folder) for n in sizes}
     for name, n, make in CALLS:
         jobs = [make(inputs[each]) for each in (500, n // 10, n)]
-        yield row(
-            name, n, [seconds(job, 0.5) for job in jobs], [megabytes(job) for job in jobs[1:]]
-        )
+        times = [seconds(job, budget=0.1) for job in jobs]
+        yield row(name, n, times, [megabytes(job) for job in jobs[1:]])
     for command, options in COMMANDS.items():
         calls = [
             ["-m", "survroc", command, inputs[n].path, *options.split()]
             for n in (500, 10**5, 10**6)
         ]
-        times = [seconds(partial(python, *call)) for call in calls]
-        yield row(
-            f"`survroc {command}`", 10**6, times, [process_megabytes(*call) for call in calls[1:]]
-        )
+        times, peaks = zip(*(whole_process(*call) for call in calls), strict=True)
+        yield row(f"`survroc {command}`", 10**6, times, peaks)
 
 
 def shape_rows(folder: Path) -> Iterator[list[str]]:
     for shape in SHAPES:
-        *columns, horizons = cohort(10**6, shape)
+        *columns, horizons = cohort(SHAPES_ROWS, shape)
         jobs = [
             partial(sr.survival_roc, *columns, times=horizons, method=m) for m in ("km", "ipcw")
         ]
@@ -171,7 +175,12 @@ def shape_rows(folder: Path) -> Iterator[list[str]]:
 
 
 def notes(folder: Path) -> Iterator[list[str]]:
-    *columns, horizons = cohort(10**6, "no ties")
+    for count in (200, 1000):
+        roc = sr.survival_roc(*cohort(500)[:3], times=np.linspace(365, 1825, count))
+        band = partial(roc.confidence_interval, simultaneous=True)
+        result = f"{duration(seconds(band))}, {size(megabytes(band))}"
+        yield [f"`simultaneous=True`, n = 500 at {count:,} horizons", result]
+    *columns, horizons = cohort(10**6)
     sr.save_figure(sr.survival_roc(*columns, times=horizons).plot(), folder / "million.pdf")
     yield ["PDF of five curves of 10⁶ rows", size((folder / "million.pdf").stat().st_size / 1e6)]
     job = partial(sr.validate_signature, *markers(312, 1500), times=horizons)
@@ -185,5 +194,6 @@ def notes(folder: Path) -> Iterator[list[str]]:
         "-c",
         f"import survroc; survroc.read_table({str(folder / 'matrix.csv')!r}, transpose=True)",
     ]
-    result = f"{duration(seconds(partial(python, *script)))}, {size(process_megabytes(*script))}"
+    time, peak = whole_process(*script)
+    result = f"{duration(time)}, {size(peak)}"
     yield ["`read_table`, 60,000 genes by 1,200 patients, whole process", result]
