@@ -1,0 +1,136 @@
+"""The measures of predicted risks beside their peers, up to the finished table, at every size.
+
+Answers are compared before they are timed. A cell says how many times as fast survroc is.
+"""
+
+import time as clock
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import dcurves
+import numpy as np
+import pandas as pd
+import survival
+from cohorts import cohort
+from measure import Job, duration, seconds
+from peers import Row, agree, in_r
+from sksurv.metrics import brier_score
+from sksurv.util import Surv
+
+import survroc as sr
+
+SIZES = (100, 500, 2000, 5000, 20_000, 10**5, 10**6)
+HEADER = " | ".join(["Job", "Peer", "Target", *(f"n = {n:,}" for n in SIZES)])
+THRESHOLDS = np.arange(1, 100) / 100
+SAMPLED = THRESHOLDS[16::33]  # dcurves fits each threshold anew, so its time for these is scaled up
+Race = tuple[Job, float] | None  # our job and the peer's seconds, if the peer applies
+
+
+@dataclass(frozen=True)
+class Patients:
+    """A simulated cohort with its true risks at one to five years."""
+
+    table: pd.DataFrame  # time, event, and the five-year risk
+    risks: np.ndarray
+    horizons: np.ndarray
+    folder: Path
+
+    @classmethod
+    def of(cls, n: int, shape: str, folder: Path) -> "Patients":
+        time, event, score, horizons = cohort(n, shape)
+        risks = np.minimum(-np.expm1(-horizons / 365 / 8 * np.exp(score)[:, None]), 1 - 1e-9)
+        table = pd.DataFrame({"time": time, "event": event, "risk": risks[:, -1]})
+        return cls(table, risks, horizons, folder)
+
+    def job(self, analysis: Callable, risk: object = "risk", **options: object) -> Job:
+        return lambda: analysis("time", "event", risk, data=self.table, **options).summary()
+
+    def in_r(self, job: str) -> np.ndarray | None:
+        return in_r(job, self.table, self.folder, script="performance.R")
+
+
+def timed(job: Job) -> tuple[object, float]:
+    """Return a job's answer and its best time; a slow one is run only once."""
+    start = clock.perf_counter()
+    answer = job()
+    first = clock.perf_counter() - start
+    return answer, first if first > 0.25 else seconds(job, budget=0.1)
+
+
+def brier(patients: Patients) -> Race:
+    outcome = Surv.from_arrays(patients.table["event"], patients.table["time"])
+    peer = partial(brier_score, outcome, outcome, 1 - patients.risks, patients.horizons)
+    (_, theirs), time = timed(peer)
+    ours = patients.job(sr.brier_score, sr.per_horizon(patients.risks), times=patients.horizons)
+    agree(ours()["brier"], theirs, 5e-4)  # it weighs cases at tied times a little differently
+    return ours, time
+
+
+def c_index_in_r(method: str, patients: Patients) -> Race:
+    if len(patients.table) > 10**5 or (theirs := patients.in_r(method)) is None:
+        return None  # at a million rows, Rust is the faster peer
+    ours = patients.job(sr.concordance, method=method)
+    agree(ours()[["c_index", "se"]], theirs[1:], 1e-7)
+    return ours, theirs[0]
+
+
+def c_index_in_rust(method: str, patients: Patients) -> Race:
+    if len(patients.table) < 20_000:
+        return None
+    time, event, risk = (column.to_numpy() for _, column in patients.table.items())
+    options = {"timewt": {"harrell": "n", "uno": "n/G2"}[method], "reverse": True, "timefix": False}
+    peer = partial(survival.r.concordancefit, survival.Surv(time, event), risk, **options)
+    theirs, their_time = timed(peer)
+    ours = patients.job(sr.concordance, method=method)
+    agree(ours()[["c_index", "se"]], [theirs.concordance, np.sqrt(theirs.var)], 1e-7)
+    return ours, their_time
+
+
+def calibration(patients: Patients) -> Race:
+    if (theirs := patients.in_r("ici")) is None:
+        return None
+    ours = patients.job(sr.calibration, times=patients.horizons[-1])
+    agree(ours()["ici"], theirs[1], 1e-6)
+    return ours, theirs[0]
+
+
+def decision_curve(patients: Patients) -> Race:
+    horizon = patients.horizons[-1]
+    options = {"thresholds": SAMPLED.tolist(), "time": horizon, "time_to_outcome_col": "time"}
+    theirs, time = timed(lambda: dcurves.dca(patients.table.copy(), "event", ["risk"], **options))
+    ours = patients.job(sr.decision_curve, times=horizon, thresholds=THRESHOLDS)
+    found = ours().set_index("threshold").loc[SAMPLED, "net_benefit"].to_numpy()
+    expected = theirs.loc[theirs["model"] == "risk", "net_benefit"].to_numpy(float)
+    agree(found[np.isfinite(found)], expected[np.isfinite(found)], 1e-9)
+    return ours, time * len(THRESHOLDS) / len(SAMPLED)
+
+
+RACES = [
+    ("Brier score, ours with SE", "scikit-survival", 2, brier),
+    ("Harrell's C with SE", "R `concordancefit`", 2, partial(c_index_in_r, "harrell")),
+    ("Uno's C with SE", "R `concordancefit`", 2, partial(c_index_in_r, "uno")),
+    ("Harrell's C with SE", "survival (Rust)", 2, partial(c_index_in_rust, "harrell")),
+    ("Uno's C with SE", "survival (Rust)", 2, partial(c_index_in_rust, "uno")),
+    ("Calibration with its curve", "R `coxph`", 5, calibration),
+    ("Decision curve", "dcurves", 200, decision_curve),
+]
+
+
+def cell(race: Race, target: float) -> str:
+    if race is None:
+        return ""
+    ours, theirs = race
+    time = timed(ours)[1]
+    ratio = theirs / time
+    shown = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.1f}"
+    return f"{shown} ({duration(time)}){' **missed**' if ratio < target else ''}"
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    for shape in ("days", "no ties"):
+        cohorts = [Patients.of(n, shape, folder) for n in SIZES]
+        for job, peer, target, race in RACES:
+            cells = [cell(race(patients), target) for patients in cohorts]
+            yield [f"{job}, {shape}", peer, str(target), *cells]
