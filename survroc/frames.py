@@ -1,4 +1,4 @@
-"""polars tables as pandas ones. polars is known by its methods, and is never imported."""
+"""Other libraries' tables in pandas terms. polars is known by its methods, and never imported."""
 
 from typing import TYPE_CHECKING, TypeGuard
 
@@ -6,6 +6,9 @@ import pandas as pd
 
 if TYPE_CHECKING:
     import polars as pl
+
+# The `dtype.kind` of a column that may hold text: objects and categories, or pyarrow's strings.
+TEXT_KINDS = ("O", "U")
 
 
 def is_polars_frame(table: object) -> "TypeGuard[pl.DataFrame]":

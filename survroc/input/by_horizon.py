@@ -89,7 +89,7 @@ def places_of(score: PerHorizon, horizons: Horizons, role: str) -> list[int]:
         return list(range(len(score.columns)))
     # Horizons asked in years also find columns that are named in the unit of the times.
     for wanted in (horizons.asked, horizons.times):
-        is_same = np.isclose(np.array(wanted)[:, None], score.horizons, rtol=1e-9, atol=0)
+        is_same = abs(np.array(wanted)[:, None] / score.horizons - 1) < 1e-9
         if is_same.any(axis=1).all():
             return is_same.argmax(axis=1).tolist()
     raise ValueError(

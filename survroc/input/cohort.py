@@ -10,6 +10,7 @@ import pandas as pd
 from survroc.arguments import Column, Columns, Score, Table, Time, Times, Values
 from survroc.arrays import Bools, Floats, Ints
 from survroc.input.by_horizon import own_years
+from survroc.input.clean import CleanArrays
 from survroc.input.columns import Frame, describe_cell, fetch_columns
 from survroc.input.dropping import Fault, complete_rows, lacks_number, lacks_value, missing
 from survroc.input.horizons import Horizons, check_unit, read_horizons
@@ -25,6 +26,7 @@ from survroc.input.times import FollowUpTime, in_unit, to_time
 from survroc.messages import quoted, warn
 
 Rows: TypeAlias = Ints | slice
+_NO_DATA = pd.DataFrame()  # only a model reads the data, and none is accepted without
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,10 @@ def read_cohort(
     given = GivenScores([], "score")
     if score is not None:
         given = GivenScores.of(score, "score", data is not None)
+    options = (data, by, entry, event_value, competing, covariates)
+    is_simple = all(option is None for option in options) and given.are_columns and not categories
+    if is_simple and (clean := CleanArrays.of(time, event, given)):
+        return _of_clean(clean, time_unit)
     columns = PairedColumns.of(time, event, given, data, by, entry, covariates)
     follow_up = to_time(columns.times, time_unit)
     question = None if given.are_columns else _question(given.role, columns, follow_up, None)
@@ -142,9 +148,16 @@ def read_cohort_and_horizons(
     As a "risk", a model gives the probability of the event by each horizon.
     """
     given = GivenScores.of(score, role, data is not None)
+    is_simple = all(option is None for option in (data, by, entry, event_value, competing))
+    is_asked = years is not None or times is not None or not given.own_horizons
+    if is_simple and is_asked and (clean := CleanArrays.of(time, event, given)):
+        horizons = read_horizons(clean.time, years, time_unit, times)
+        return _of_clean(
+            replace(clean, scores=clean.scores_at(horizons, role)), time_unit
+        ), horizons
     columns = PairedColumns.of(time, event, given, data, by, entry)
     follow_up = to_time(columns.times, time_unit)
-    if years is None and times is None and given.own_horizons:
+    if not is_asked and given.own_horizons:
         years = own_years(given.own_horizons, follow_up, role)
     question = None
     if not given.are_columns:  # they need the horizons before any row can be called complete
@@ -156,10 +169,28 @@ def read_cohort_and_horizons(
     return cohort, cohort.horizons(years, times)
 
 
+def _of_clean(clean: CleanArrays, time_unit: str | None) -> Cohort:
+    check_unit(clean.time, time_unit)
+    return Cohort(
+        time=clean.time,
+        status=clean.status,
+        entry=None,
+        scores=clean.scores,
+        levels=dict.fromkeys(clean.scores, Levels()),
+        groups={None: slice(None)},
+        covariates=None,
+        note="",
+        time_unit=time_unit,
+        order=RowOrder(pd.RangeIndex(len(clean.time)), labelled=False, by_position=True),
+        rows=slice(None),
+        outcome_names=("time", "event"),
+    )
+
+
 def _question(
     role: str, columns: PairedColumns, time: FollowUpTime, horizons: Horizons | None
 ) -> Question:
-    data = pd.DataFrame() if columns.data is None else columns.data
+    data = _NO_DATA if columns.data is None else columns.data
     return Question(role, data, horizons, time.unit, time.last, columns.outcome_names)
 
 

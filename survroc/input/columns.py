@@ -11,7 +11,13 @@ import pandas as pd
 
 from survroc.arguments import Table
 from survroc.arrays import Ints
-from survroc.frames import from_polars_column, from_polars_frame, is_polars_column, is_polars_frame
+from survroc.frames import (
+    TEXT_KINDS,
+    from_polars_column,
+    from_polars_frame,
+    is_polars_column,
+    is_polars_frame,
+)
 from survroc.input.pairing import UNMATCHED, RowOrder, find_rows, has_default_index
 from survroc.input.spelling import folded
 from survroc.messages import listing, quoted
@@ -227,7 +233,7 @@ def refuse_transposed(frame: pd.DataFrame, names: Sequence[Hashable]) -> None:
     row_labels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     if frame.shape[1]:
         row_labels.append(pd.Index(frame.iloc[:, 0]))
-    if any(labels.dtype.kind == "O" and labels.isin(names).any() for labels in row_labels):
+    if any(labels.dtype.kind in TEXT_KINDS and labels.isin(names).any() for labels in row_labels):
         raise ValueError(
             f"{listing(map(quoted, names), 3)}: found among the table's rows, not its columns. "
             "Transpose the table, so that each row is a patient and each column a marker."

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.arrays import Bools, Floats, Ints
+from survroc.frames import TEXT_KINDS
 from survroc.input.numbers import is_mostly_text
 from survroc.input.spelling import MISSING, MISSING_NUMBER, folded
 from survroc.messages import counted, listing, quoted, warn
@@ -25,7 +26,7 @@ def lacks_number(values: Floats) -> Bools:
 
 def lacks_value(column: pd.Series) -> Bools:
     """Return which rows of a column of any type are empty, or spell a missing value."""
-    if column.dtype.kind != "O":
+    if column.dtype.kind not in TEXT_KINDS:
         return np.asarray(pd.isna(column.values))  # several times quicker than Series.isna
     codes, values = pd.factorize(column)
     spellings = MISSING if is_mostly_text(column) else MISSING_NUMBER

@@ -8,6 +8,7 @@ import pandas as pd
 
 from survroc.arguments import Column, Columns, Table, Time, Values
 from survroc.arrays import Floats, Ints
+from survroc.frames import TEXT_KINDS
 from survroc.input.cohort import Cohort, read_cohort
 from survroc.input.columns import Frame, each_of, find_column, is_table, refuse_transposed
 from survroc.input.matching import match_patients, warn_of_unmatched
@@ -104,7 +105,9 @@ def _paired_table(
     cohort: Cohort, markers: Columns, data: Frame | None
 ) -> tuple[pd.DataFrame, Ints]:
     """Return the markers' table, and its row for each row that the cohort was given."""
-    if isinstance(markers, pd.Series) and markers.dtype.kind != "O":  # one marker, and not names
+    if (
+        isinstance(markers, pd.Series) and markers.dtype.kind not in TEXT_KINDS
+    ):  # one marker, and not names
         markers = markers.to_frame()
     if is_table(markers):
         given = Frame.of(markers)
@@ -166,7 +169,7 @@ def marker_columns(
     words = [
         at
         for at, kind in enumerate(table.dtypes)
-        if wanted[at] and kind.kind == "O" and is_mostly_text(table.iloc[:, at])
+        if wanted[at] and kind.kind in TEXT_KINDS and is_mostly_text(table.iloc[:, at])
     ]
     if words:
         warn(f"Left out, as text: {listing(map(quoted, table.columns[words]))}.")

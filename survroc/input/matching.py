@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.arrays import Ints
+from survroc.frames import TEXT_KINDS
 from survroc.input.columns import Frame
 from survroc.input.errors import InputError
 from survroc.input.files.tcga import split_barcode
@@ -88,8 +89,8 @@ def _refuse_genes_in_rows(
     """Raise if the reason that no patient matches is that they are named across the table."""
     ids = [patients]
     if data is not None:
-        ids += [pd.Index(column) for _, column in data.items() if column.dtype.kind == "O"]
-    named_across = markers.columns.dtype.kind == "O" and any(
+        ids += [pd.Index(column) for _, column in data.items() if column.dtype.kind in TEXT_KINDS]
+    named_across = markers.columns.dtype.kind in TEXT_KINDS and any(
         markers.columns.isin(each).any() for each in ids
     )
     if named_across or len(markers) != markers.shape[1] == len(patients):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.arrays import Floats
+from survroc.frames import TEXT_KINDS
 from survroc.input.columns import describe_cell
 from survroc.input.spelling import MISSING_NUMBER, folded, tidy
 from survroc.messages import quoted
@@ -72,7 +73,7 @@ def parse_cells(cells: list[object], decimal: str | None) -> Floats | int:
 
 def is_mostly_text(column: pd.Series) -> bool:
     """Whether a column holds words, and not numbers with a stray word among them."""
-    if column.dtype.kind != "O":
+    if column.dtype.kind not in TEXT_KINDS:
         return False
     counts = column.value_counts()
     words = numbers = 0

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.arrays import Ints
+from survroc.frames import TEXT_KINDS
 from survroc.messages import counted, listing, quoted
 
 UNMATCHED = -1  # the row of a patient whom the other table lacks
@@ -99,7 +100,11 @@ def _check_position(index: pd.Index, other: Labelled, name: str, data: pd.DataFr
         return
     for column_name, column in data.items():
         in_step = np.array_equal(column.to_numpy(object), labels.to_numpy(object))
-        if column.dtype.kind in "iO" and not in_step and labels.isin(column).mean() > 0.9:
+        if (
+            column.dtype.kind in ("i", *TEXT_KINDS)
+            and not in_step
+            and labels.isin(column).mean() > 0.9
+        ):
             raise ValueError(
                 f"{name} is labelled with the ids in {quoted(column_name)}, but in another order, "
                 "and `data` has no index to match them by. Give `data` as a pandas DataFrame with "
@@ -163,7 +168,7 @@ def _rows_by_label(index: pd.Index, labels: pd.Index, name: str) -> Ints:
     check_unique(labels, f"The index of {name}")
     rows = labels.get_indexer(index)
     matched = np.count_nonzero(rows != UNMATCHED)
-    has_text = index.dtype.kind == "O" or labels.dtype.kind == "O"
+    has_text = index.dtype.kind in TEXT_KINDS or labels.dtype.kind in TEXT_KINDS
     if matched == min(len(index), len(labels)) or not has_text:
         return rows
 

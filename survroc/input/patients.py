@@ -8,6 +8,7 @@ import pandas as pd
 
 from survroc.arguments import Table
 from survroc.arrays import Bools, Ints
+from survroc.frames import TEXT_KINDS
 from survroc.input.columns import as_frame, describe_cell, find_column, one_column
 from survroc.input.dropping import lacks_value
 from survroc.input.repeats import id_positions
@@ -111,7 +112,7 @@ def _take_ids(table: pd.DataFrame, id: Hashable) -> tuple[pd.Series, pd.DataFram
             f"{describe_cell(ids, int(lacking.argmax()))}, so that row's patient is unknown. "
             "Fill in the id, or remove the row."
         )
-    if ids.dtype.kind == "O":
+    if ids.dtype.kind in TEXT_KINDS:
         ids = ids.map(lambda one: tidy(one) if isinstance(one, str) else one)
     return ids, table
 

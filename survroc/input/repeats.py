@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.arrays import Floats, Ints
+from survroc.frames import TEXT_KINDS
 from survroc.input.errors import InputError
 from survroc.input.files.tcga import SAMPLE_TYPES, split_barcode
 from survroc.input.pairing import has_row_numbers
@@ -52,7 +53,7 @@ def check_patients(index: pd.Index, data: pd.DataFrame | None, outcomes: Outcome
     # Row names that R wrote come first, under any name.
     first = [_column(data, 0)] if data is not None and data.shape[1] else []
     for ids in [*id_columns, *first]:
-        if ids.dtype.kind == "O" and split_barcode(ids.array[0]):
+        if ids.dtype.kind in TEXT_KINDS and split_barcode(ids.array[0]):
             _check_samples(ids, outcomes)
             break
     _check_repeats(id_columns, outcomes)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from survroc.arrays import Floats
+from survroc.frames import TEXT_KINDS
 from survroc.input.columns import is_table, line_up, split_table
 from survroc.input.errors import InputError
 from survroc.input.files.dates import looks_like_date, to_dates
@@ -99,13 +100,13 @@ def elapsed(table: pd.DataFrame, ends: Sequence[str], start: str) -> pd.Series:
 
 
 def _is_duration(column: pd.Series) -> bool:
-    if column.dtype.kind != "O":
+    if column.dtype.kind not in TEXT_KINDS:
         return column.dtype.kind == "m"
     return pd.api.types.infer_dtype(column.dropna()) in ("timedelta", "timedelta64")
 
 
 def _is_date(column: pd.Series) -> bool:
-    if column.dtype.kind != "O":
+    if column.dtype.kind not in TEXT_KINDS:
         return column.dtype.kind == "M"
     first = column.head(20).dropna()
     return sum(map(looks_like_date, first)) > len(first) / 2

@@ -74,3 +74,13 @@ def test_what_is_given_for_one_column(base):
 def test_a_covariate_takes_its_name_from_a_dict(base):
     cohort = read_cohort("time", "event", data=base, covariates={"a": "score", "b": np.ones(20)})
     assert [column.name for column in cohort.covariates.values()] == ["a", "b"]
+
+
+def test_pyarrow_text_is_text(base):
+    pytest.importorskip("pyarrow")
+    base["grade"] = ["G1", "G2", "unknown", "G3"] * 5
+    base = base.convert_dtypes(dtype_backend="pyarrow")
+    with pytest.warns(sr.SurvrocWarning, match="5 with a missing 'grade'"):
+        read_cohort("time", "event", "score", data=base, covariates="grade")
+    with pytest.raises(ValueError, match="categories without an order"):
+        read_cohort("time", "event", "grade", data=base)
