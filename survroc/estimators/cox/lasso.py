@@ -16,6 +16,7 @@ from survroc.estimators.cox.penalised import FoldModels, PenaltyPath, penalty_fa
 _PENALTIES = 100
 _PATIENCE = 10  # penalties to try after the deviance has risen clearly above its minimum
 _SETTLED = 1e-4  # the path ends when no standardised coefficient moves by more
+_NEARLY_SETTLED = 2e-3  # the same, once the deviance has been rising for `_PATIENCE` penalties
 _BISECTIONS = 20
 _PROHIBITIVE = 1e6  # a penalty that no marker can pay
 
@@ -47,7 +48,7 @@ def lasso_path(
     penalties = _penalties(largest, len(time) < len(x), last)
 
     reached, coefficients, deviances, errors = [], [], [], []
-    earlier, n_worse = solver.beta, 0
+    earlier = solver.beta
     for penalty in _descend(solver, penalties, unit_cost, n_free, most):
         deviance, se = models.deviance(solver.beta @ x, solver.likelihood.log)
         if fold is not None and not np.isfinite(deviance):
@@ -56,12 +57,7 @@ def lasso_path(
         coefficients.append(solver.beta[0] / scale)
         deviances.append(deviance)
         errors.append(se)
-        if fold is None:
-            continue
-        best = deviances.index(min(deviances))
-        n_worse = n_worse + 1 if deviance > deviances[best] + errors[best] else 0
-        is_settled = np.abs(solver.beta - earlier).max() < _SETTLED and len(reached) > 1
-        if n_worse == _PATIENCE or is_settled:
+        if fold is not None and _is_finished(deviances, errors, np.abs(solver.beta - earlier).max()):
             break
         earlier = solver.beta
     return PenaltyPath(*map(np.array, (reached, coefficients, deviances, errors)))
@@ -111,6 +107,19 @@ def _descend(
             yield middle
             return
         above, below = (above, middle) if size() > most else (middle, below)
+
+
+def _is_finished(deviances: list[float], errors: list[float], change: float) -> bool:
+    """Whether smaller penalties have nothing to offer, after the coefficients' latest change."""
+    if change < _SETTLED and len(deviances) > 1:
+        return True
+    best = deviances.index(min(deviances))
+    if len(deviances) - best <= _PATIENCE:
+        return False
+    latest = deviances[-_PATIENCE:]
+    is_clearly_worse = min(latest) > deviances[best] + errors[best]
+    is_rising = latest == sorted(latest)
+    return is_clearly_worse or (is_rising and change < _NEARLY_SETTLED)
 
 
 def _unit_cost(models: FoldModels, x: Floats) -> Floats:

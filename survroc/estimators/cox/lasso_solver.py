@@ -13,7 +13,7 @@ from survroc.estimators.cox.likelihood import Likelihood, RiskSets
 _TOLERANCE = 1e-7  # on the gradient, for each subject and standard deviation
 _MAX_STEPS = 200
 _MAX_HALVINGS = 40
-_GOOD_STEP = 0.02  # one that leaves more than this share of the gradient asks for new information
+_GOOD_STEP = 0.05  # one that leaves more than this share of the gradient asks for new information
 _SPARE = 8  # markers about to enter, for which the information is computed ahead
 
 
