@@ -9,6 +9,7 @@ import pandas as pd
 
 from survroc.analyses.signature.preparation import Preparation, refuse_negative
 from survroc.arrays import Bools, Floats
+from survroc.estimators.cox.model import weighted_sum
 from survroc.input.covariates import Encoding, Term
 from survroc.input.markers import marker_matrix, select_columns
 from survroc.input.numbers import is_number
@@ -158,16 +159,6 @@ class Scoring:
                 )
             column = column.astype(object)
         return marker_matrix(column.to_frame())[0]
-
-
-def weighted_sum(coefficients: Floats, values: Floats) -> Floats:
-    """Return each subject's score from (terms, subjects) values."""
-    # Term by term, so that a patient's score, and so their side of the cutoff, is the same to
-    # the last digit in any table.
-    score = np.zeros(values.shape[1])
-    for weight, row in zip(coefficients, values, strict=True):
-        score += weight * row
-    return score
 
 
 def _numbering(levels: Sequence[object]) -> str:

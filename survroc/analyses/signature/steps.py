@@ -9,11 +9,11 @@ from survroc.analyses.cox.faults import describe_faults
 from survroc.analyses.screens.cox import cox_table
 from survroc.analyses.signature.preparation import Preparation
 from survroc.analyses.signature.recipe import Model, Recipe
-from survroc.analyses.signature.scoring import Scoring, weighted_sum
+from survroc.analyses.signature.scoring import Scoring
 from survroc.analyses.signature.training import TrainingSet
 from survroc.arrays import Bools, Floats, Ints
 from survroc.estimators.cox.lasso import lasso_path
-from survroc.estimators.cox.model import FittedCox, NoEstimateError, fit_model
+from survroc.estimators.cox.model import FittedCox, NoEstimateError, fit_model, weighted_sum
 from survroc.estimators.cox.penalised import PenaltyPath
 from survroc.estimators.cox.precondition import precondition
 from survroc.estimators.cox.ridge import ridge_path

@@ -50,14 +50,16 @@ def lasso_path(
     reached, coefficients, deviances, errors = [], [], [], []
     earlier = solver.beta
     for penalty in _descend(solver, penalties, unit_cost, n_free, most):
-        deviance, se = models.deviance(solver.beta @ x, solver.likelihood.log)
+        deviance, se = models.deviance(solver.predictor, solver.likelihood.log)
         if fold is not None and not np.isfinite(deviance):
             break
         reached.append(penalty)
         coefficients.append(solver.beta[0] / scale)
         deviances.append(deviance)
         errors.append(se)
-        if fold is not None and _is_finished(deviances, errors, np.abs(solver.beta - earlier).max()):
+        if fold is not None and _is_finished(
+            deviances, errors, np.abs(solver.beta - earlier).max()
+        ):
             break
         earlier = solver.beta
     return PenaltyPath(*map(np.array, (reached, coefficients, deviances, errors)))
