@@ -63,7 +63,7 @@ def _counts_at_starts(blocks: Ints, counts: Ints) -> Ints:
     steps_down[:, :, -1] = len(counts)
     steps_down.sort()
     levels = np.tile(np.arange(size, -1, -1, dtype=blocks.dtype), count * batch)
-    table = np.repeat(levels, np.diff(steps_down).ravel()).reshape(count, batch, -1)
+    table = np.repeat(levels, np.diff(steps_down).ravel()).reshape(count, batch, len(counts))
     table[0] = counts
     add_up_rows(table)
     return np.ascontiguousarray(table.T).reshape(len(counts), batch * count)

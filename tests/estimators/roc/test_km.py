@@ -7,7 +7,10 @@ from hypothesis import given
 from lifelines import KaplanMeierFitter
 
 import survroc as sr
+from survroc.estimators.follow_up import FollowUp
+from survroc.estimators.ranking import Ranking
 from survroc.estimators.roc import km, km_product, km_series
+from survroc.estimators.roc.nne import NearestNeighbour
 from tests.definitions import close, cohorts, km_curve, quiet_roc, simulate
 
 TIMES = [6, 15.5, 30]
@@ -134,16 +137,44 @@ def test_the_series_equals_the_direct_product(shape, monkeypatch):
     close(curves_with(monkeypatch, columns, times, long_blocks, *RARELY_DIRECT), direct)
 
 
-def test_the_series_takes_many_horizons(monkeypatch):
-    columns, times = simulate(3000), np.linspace(0.1, 9, 30)
-    direct = curves_with(monkeypatch, columns, times, ALWAYS_DIRECT)
+@pytest.mark.parametrize("seed", range(12))
+def test_the_series_equals_the_direct_product_in_resamples_of_any_shape(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(200, 900)
+    time, event, score = simulate(n, seed, digits=rng.choice([1, 2, 9]))
+    score = rng.normal(rng.choice([-9, 0, 1, 9]) * time).round(rng.choice([1, 9]))
+    follow_up = FollowUp.sort(time, event, np.sort(rng.uniform(0.3, 11, rng.integers(1, 6))))
+    batch = follow_up, Ranking.of(score[follow_up.rows][None]), rng.multinomial(n, [1 / n] * n, 2)
+    direct = km.KaplanMeier().curves(*batch).controls
+    monkeypatch.setattr(km_product, "FEW_BOUNDARIES", 0)
+    monkeypatch.setattr(km_product, "FEW_COUNTS", 500)
+    monkeypatch.setattr(km_series, "LONGEST_BLOCK", rng.choice([18, 200]))
+    close(km.KaplanMeier().curves(*batch).controls / n, direct / n)
+
+
+@pytest.mark.parametrize("estimator", [km.KaplanMeier(), NearestNeighbour()], ids=["km", "nne"])
+def test_each_resample_can_have_its_own_score(estimator):
+    time, event, score = simulate(60, digits=1)
+    follow_up, rng = FollowUp.sort(time, event, np.array([2.0, 4.0])), np.random.default_rng(0)
+    scores = rng.normal(score[follow_up.rows], size=(3, 60)).round(1)
+    counts = rng.multinomial(60, [1 / 60] * 60, 3)
+    alone = [estimator.auc(follow_up, Ranking.of(scores[[b]]), counts[[b]])[0] for b in range(3)]
+    close(estimator.auc(follow_up, Ranking.of(scores), counts), alone, 1e-12)
+
+
+def test_a_horizon_before_any_event_has_no_area():
+    time, event, score = simulate(60)
+    follow_up = FollowUp.sort(time, event, np.array([1e-9]))
+    assert np.isnan(km.KaplanMeier().auc(follow_up, Ranking.of(score[None]))).all()
+
+
+def test_the_series_takes_more_cells_than_16_bits_can_number():
     rng = np.random.default_rng(0)
     counts, reach = np.arange(9000, 8000, -1), rng.integers(0, 1001, (2, 200))
     limits = np.arange(2, 1001, 2)
     final = counts + (reach.reshape(-1, 1) > np.arange(1000)).sum(axis=0)
     expected = np.log(final / counts).reshape(-1, 2).cumsum(axis=0) @ [-1, 1]
     close(km_series.log_change(reach, counts, limits)[:, -1], expected, 1e-11)
-    close(curves_with(monkeypatch, columns, times, *RARELY_DIRECT), direct)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
