@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -101,10 +102,10 @@ class FollowUp:
         has_event = self.status[positions] != CENSORED
         return np.cumprod(1 - has_event / at_risk)[self.cuts - 1]
 
-    def count_before(self, flags: Bools | Ints) -> Ints:
-        """Sum `flags` (..., n) over the positions before each horizon's cut."""
-        parts = np.split(flags, self.cuts, axis=-1)[:-1]
-        return np.stack([part.sum(axis=-1) for part in parts], axis=-1).cumsum(axis=-1)
+    def count_before(self, flags: Bools) -> Ints:
+        """Count the flagged positions before each horizon's cut."""
+        between = [np.count_nonzero(flags[start:stop]) for start, stop in pairwise([0, *self.cuts])]
+        return np.array(between, dtype=np.intp).cumsum()
 
     def estimable(self, counts: Ints | None = None) -> Bools:
         """Whether each horizon has a case and a control, here or in each resample.

@@ -44,12 +44,9 @@ class EstimableHorizons:
 
     @classmethod
     def of(
-        cls, cohort: Cohort, rows: Rows, horizons: Horizons, competing_are_controls: object = False
+        cls, cohort: Cohort, rows: Rows, horizons: Horizons, competing_are_controls: bool = False
     ) -> Self:
         """Sort some of a cohort's rows, and count the cases and controls."""
-        competing_are_controls = getattr(  # an estimator, until its callers have moved
-            competing_are_controls, "competing_are_controls", competing_are_controls
-        )
         rising = horizons.times.argsort()
         entry = None if cohort.entry is None else cohort.entry[rows]
         follow_up = FollowUp.sort(
@@ -97,6 +94,13 @@ class EstimableHorizons:
             return [(np.arange(count), self.follow_up)]
         slots = [np.arange(start, min(start + step, count)) for start in range(0, count, step)]
         return [(part, self.follow_up.at(part)) for part in slots]
+
+    @property
+    def reason_for_nan(self) -> Reason:
+        """Why an estimator of the AUC can give NaN at one of these horizons all the same."""
+        if self.follow_up.entry is not None:
+            return Reason.NO_SURVIVORS  # everyone at risk died before the others had entered
+        return Reason.NO_CENSORING_MODEL
 
     @property
     def smaller_class(self) -> Ints:
@@ -184,25 +188,3 @@ def name_horizon(horizons: Horizons, horizon: float, group: Hashable = None) -> 
 def _sentences(items: list[str], most: int) -> str:
     more = f"; and {len(items) - most:,} more" if len(items) > most else ""
     return f"{'; '.join(items[:most])}{more}."
-
-
-def report(notes: Mapping[Hashable, list[str]], horizons: Horizons) -> None:
-    """Use `report_horizons`."""
-    lost: list[str] = []
-    weak: list[str] = []
-    for group, texts in notes.items():
-        for horizon, note in zip(horizons.asked, texts, strict=True):
-            if note:
-                where = horizons.label(horizon) + ("" if group is None else f" in {quoted(group)}")
-                (lost if note.startswith(NOT_ESTIMABLE) else weak).append(
-                    f"{where} ({note.removeprefix(NOT_ESTIMABLE + ': ')})"
-                )
-    if len(lost) == len(notes) * len(horizons.asked):
-        raise ValueError(
-            f"No horizon can be estimated: {listing(lost, 5)}. Check `time_unit`, or choose "
-            "horizons between the first event and the last follow-up."
-        )
-    if lost:
-        warn(f"Not estimable, so the AUC is NaN: {listing(lost)}.")
-    if weak:
-        warn(f"The AUC rests on fewer than {FEW} cases or controls: {listing(weak)}.")

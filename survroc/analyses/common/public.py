@@ -62,6 +62,12 @@ def _does_not_apply(keyword: str, call: str, keywords: Collection[str]) -> str:
     return f"{message} It takes {', '.join(f'`{name}`' for name in keywords)}."
 
 
+def fresh(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Mark a method of a `Sealed` result that builds its answer anew, and so needs no copy."""
+    vars(method)["is_fresh"] = True
+    return method
+
+
 class Sealed:
     """A result that cannot be changed by editing what it returned.
 
@@ -75,7 +81,8 @@ class Sealed:
             if name.startswith("_"):
                 continue
             if inspect.isfunction(member):
-                setattr(cls, name, public(_returning_a_copy(member)))
+                is_fresh = getattr(member, "is_fresh", False)
+                setattr(cls, name, public(member if is_fresh else _returning_a_copy(member)))
             elif isinstance(member, classmethod):
                 setattr(cls, name, classmethod(public(member.__func__)))
 

@@ -10,8 +10,9 @@ import pandas as pd
 from matplotlib.typing import ColorType
 
 from survroc.analyses.common.confidence import Confidence, IntervalOptions
+from survroc.analyses.common.layout import Part, arrange
 from survroc.analyses.common.measures import Key
-from survroc.analyses.common.options import for_each, one_of
+from survroc.analyses.common.options import for_each
 from survroc.analyses.common.tables import interval_table
 from survroc.analyses.roc.cutoffs import Cutoff, cutoff_table
 from survroc.analyses.roc.roc_set import ROCSet
@@ -88,41 +89,27 @@ class _Entry(NamedTuple):
 def roc_panels(
     rocs: ROCSet,
     extras: Extras,
-    overlay: str | None,
+    overlay: Part | None,
     min_auc: float | Literal["auto"] | None,
     colors: "Colors | None",
     labels: Labels | None,
 ) -> list[Panel]:
     """Overlay the scores, else the cohorts, else the horizons; the others make the panels."""
-    values: dict[str, list[Hashable]] = {
-        "score": rocs.scores,
-        "group": rocs.groups,
-        "horizon": list(rocs.horizons.asked),
-    }
-    varying = [part for part, each in values.items() if len(each) > 1]
-    if overlay is None:
-        overlay = varying[0] if varying else "horizon"
-    overlay = one_of("overlay", overlay, list(values))
-    overlaid = values[overlay]
-    least = _least_auc(min_auc, several_horizons=overlay == "horizon" and len(overlaid) > 1)
-
-    names = for_each("labels", labels, overlaid, [_name(rocs, overlay, one) for one in overlaid])
-    paints = for_each("colors", colors, overlaid, list(map(style.color, range(len(overlaid)))))
-    # A horizon is always named: an AUC means nothing without it.
-    titled = [part for part in values if part != overlay and (part in varying or part == "horizon")]
-    members: dict[tuple[Hashable, ...], list[_Entry]] = {}
-    for row, (key, fit, slot) in enumerate(rocs.curves()):
-        entries = members.setdefault(tuple(getattr(key, part) for part in titled), [])
-        number = len(entries)
-        entries.append(_Entry(key, fit, slot, row, str(names[number]), paints[number]))
+    facets = arrange(rocs.scores, rocs.groups, rocs.horizons, overlay, colors, labels)
+    several_horizons = len({each.key.horizon for each in facets[0].entries}) > 1
+    least = _least_auc(min_auc, several_horizons)
 
     about = _about(rocs, extras.label)
-    if len(members) == 1 and overlay != "horizon":  # one panel has no title to name the horizon
-        about = f"{_horizon_heading(rocs)}\n{about}"
+    if len(facets) == 1 and facets[0].shared:  # the horizon, which a lone panel has no title for
+        horizon = facets[0].shared
+        heading = f"{horizon} ROC" if rocs.horizons.unit else f"AUC at {horizon}"
+        about = f"{heading}\n{about}"
+
+    curves = {key: (fit, slot, row) for row, (key, fit, slot) in enumerate(rocs.curves())}
     panels = []
-    for place, entries in members.items():
-        words = [_name(rocs, part, value) for part, value in zip(titled, place, strict=True)]
-        title = ", ".join(words) if len(members) > 1 else None
+    for facet in facets:
+        entries = [_Entry(key, *curves[key], label, color) for key, label, color in facet.entries]
+        title = facet.shared if len(facets) > 1 else None
         panels.append(_panel(rocs, extras, entries, least, title, about))
     if not any(panel.lines for panel in panels):
         warn(f"No curve has an AUC above {least:g}, so none is drawn. `min_auc=None` draws them.")
@@ -137,18 +124,6 @@ def _least_auc(min_auc: object, several_horizons: bool) -> float | None:
     if not isinstance(min_auc, Real) or not 0 <= float(min_auc) <= 1:
         raise ValueError(f"`min_auc={min_auc!r}` must be a number from 0 to 1, such as 0.7.")
     return float(min_auc)
-
-
-def _name(rocs: ROCSet, part: str, value: Hashable) -> str:
-    """Name a score, a group or a horizon."""
-    if part == "horizon" and isinstance(value, int | float):
-        return rocs.horizons.label(value)
-    return str(value)
-
-
-def _horizon_heading(rocs: ROCSet) -> str:
-    label = rocs.horizons.label(rocs.horizons.asked[0])
-    return f"{label} ROC" if rocs.horizons.unit else f"AUC at {label}"
 
 
 def _about(rocs: ROCSet, intervals: str) -> str:

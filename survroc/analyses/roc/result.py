@@ -10,6 +10,7 @@ import pandas as pd
 from survroc.analyses.common import tables
 from survroc.analyses.common.confidence import IntervalKind, IntervalOptions
 from survroc.analyses.common.options import one_of
+from survroc.analyses.common.public import fresh
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.roc import frames
 from survroc.analyses.roc.cutoffs import Cutoff, cutoff_table
@@ -41,6 +42,7 @@ class SurvivalROC(Tabular):
         """AUCs by horizon, after `score` and `group` levels where there are several of them."""
         return frames.auc_series(self._rocs)
 
+    @fresh
     def summary(self) -> pd.DataFrame:
         """Return each AUC with the numbers of subjects behind it.
 
@@ -79,6 +81,7 @@ class SurvivalROC(Tabular):
             raise ValueError(f"The {name} curve is not estimable: {fit.estimable.explain(place)}.")
         return fit.curve(slot)
 
+    @fresh
     def to_frame(self) -> pd.DataFrame:
         """Return every point of every estimable curve.
 
@@ -89,6 +92,7 @@ class SurvivalROC(Tabular):
         """
         return frames.points(self._rocs)
 
+    @fresh
     def confidence_interval(
         self,
         confidence_level: float = 0.95,
@@ -134,6 +138,7 @@ class SurvivalROC(Tabular):
         )
         return tables.interval_table(self._rocs, confidence)
 
+    @fresh
     def compare(
         self,
         reference: Hashable = None,
@@ -162,6 +167,7 @@ class SurvivalROC(Tabular):
         confidence = self._rocs.confidence(**interval_options)
         return tables.comparison_table(self._rocs, reference, across, confidence)
 
+    @fresh
     def integrated(self, **interval_options: Unpack[IntervalOptions]) -> pd.DataFrame:
         """Return the mean AUC over the horizons, as scikit-survival defines it.
 
@@ -180,6 +186,7 @@ class SurvivalROC(Tabular):
         confidence = self._rocs.confidence(**interval_options)
         return tables.integrated_table(self._rocs, confidence, event_shares)
 
+    @fresh
     def best_cutoff(
         self, rule: RuleName = "youden", *, at_least: float | None = None
     ) -> pd.DataFrame:
@@ -200,6 +207,7 @@ class SurvivalROC(Tabular):
         """
         return cutoff_table(self._rocs, Rule(rule, at_least), None, None)
 
+    @fresh
     def at_cutoff(
         self,
         value: Cutoff,

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from survroc.analyses.common.estimable import EstimableHorizons, Reason
+from survroc.analyses.common.estimable import EstimableHorizons
 from survroc.analyses.common.public import Sealed
 from survroc.arrays import CENSORED, Floats, Ints
 from survroc.estimators.follow_up import FollowUp
@@ -92,10 +92,7 @@ class ScoreROC:
                 kept = summary.curves
 
         if (lost := np.isnan(raw_auc)).any():
-            # With delayed entry, everyone at risk can die before the others have entered.
-            has_entry = estimable.follow_up.entry is not None
-            reason = Reason.NO_SURVIVORS if has_entry else Reason.NO_CENSORING_MODEL
-            remaining = estimable.without(np.flatnonzero(lost), reason)
+            remaining = estimable.without(np.flatnonzero(lost), estimable.reason_for_nan)
             return cls.of(estimator, remaining, score)
         return cls(estimator, estimable, rankings, raw_auc, overshoot, kept)
 

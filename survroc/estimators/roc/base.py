@@ -25,9 +25,10 @@ class Estimator(ABC):
     The options are the fields of a subclass. Their metadata has "help", and either "choices" or,
     for a number, the "default" in words. Every public function and command takes them from there.
 
-    A batch is either many score vectors (a screen) or one score vector with many `counts`
-    (a bootstrap): how often each subject is drawn, in rows that sum to n. Results at horizons
-    that `FollowUp.estimable` rejects mean nothing.
+    A batch is many score vectors (a screen), one score vector with many `counts` (a bootstrap),
+    or many of each, paired row by row (a model refitted on each resample). `counts` say how often
+    each subject is drawn, in rows that sum to n. Results at horizons that `FollowUp.estimable`
+    rejects mean nothing.
     """
 
     title: ClassVar[str]  # its name in a figure
