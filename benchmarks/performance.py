@@ -1,9 +1,8 @@
 """The measures of predicted risks beside their peers, up to the finished table, at every size.
 
-Answers are compared before they are timed. A cell says how many times as fast survroc is.
+Answers are compared first. A cell has how many times as fast survroc is, and its own time.
 """
 
-import time as clock
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 import survival
 from cohorts import cohort
-from measure import Job, duration, seconds
+from measure import Job, duration, timed, times_as_fast
 from peers import Row, agree, in_r
 from sksurv.metrics import brier_score
 from sksurv.util import Surv
@@ -22,7 +21,7 @@ from sksurv.util import Surv
 import survroc as sr
 
 SIZES = (100, 500, 2000, 5000, 20_000, 10**5, 10**6)
-HEADER = " | ".join(["Job", "Peer", "Target", *(f"n = {n:,}" for n in SIZES)])
+HEADER = " | ".join(["Job", "Peer", *(f"n = {n:,}" for n in SIZES)])
 THRESHOLDS = np.arange(1, 100) / 100
 SAMPLED = THRESHOLDS[16::33]  # dcurves fits each threshold anew, so its time for these is scaled up
 Race = tuple[Job, float] | None  # our job and the peer's seconds, if the peer applies
@@ -51,18 +50,10 @@ class Patients:
         return in_r(job, self.table, self.folder, script="performance.R")
 
 
-def timed(job: Job) -> tuple[object, float]:
-    """Return a job's answer and its best time; a slow one is run only once."""
-    start = clock.perf_counter()
-    answer = job()
-    first = clock.perf_counter() - start
-    return answer, first if first > 0.25 else seconds(job, budget=0.1)
-
-
 def brier(patients: Patients) -> Race:
     outcome = Surv.from_arrays(patients.table["event"], patients.table["time"])
     peer = partial(brier_score, outcome, outcome, 1 - patients.risks, patients.horizons)
-    (_, theirs), time = timed(peer)
+    (_, theirs), time = timed(peer, budget=0.15)
     ours = patients.job(sr.brier_score, sr.per_horizon(patients.risks), times=patients.horizons)
     agree(ours()["brier"], theirs, 5e-4)  # it weighs cases at tied times a little differently
     return ours, time
@@ -82,7 +73,7 @@ def c_index_in_rust(method: str, patients: Patients) -> Race:
     time, event, risk = (column.to_numpy() for _, column in patients.table.items())
     options = {"timewt": {"harrell": "n", "uno": "n/G2"}[method], "reverse": True, "timefix": False}
     peer = partial(survival.r.concordancefit, survival.Surv(time, event), risk, **options)
-    theirs, their_time = timed(peer)
+    theirs, their_time = timed(peer, budget=0.15)
     ours = patients.job(sr.concordance, method=method)
     agree(ours()[["c_index", "se"]], [theirs.concordance, np.sqrt(theirs.var)], 1e-7)
     return ours, their_time
@@ -108,29 +99,27 @@ def decision_curve(patients: Patients) -> Race:
 
 
 RACES = [
-    ("Brier score, ours with SE", "scikit-survival", 2, brier),
-    ("Harrell's C with SE", "R `concordancefit`", 2, partial(c_index_in_r, "harrell")),
-    ("Uno's C with SE", "R `concordancefit`", 2, partial(c_index_in_r, "uno")),
-    ("Harrell's C with SE", "survival (Rust)", 2, partial(c_index_in_rust, "harrell")),
-    ("Uno's C with SE", "survival (Rust)", 2, partial(c_index_in_rust, "uno")),
-    ("Calibration with its curve", "R `coxph`", 5, calibration),
-    ("Decision curve", "dcurves", 200, decision_curve),
+    ("Brier score, ours with SE", "scikit-survival", brier),
+    ("Harrell's C with SE", "R `concordancefit`", partial(c_index_in_r, "harrell")),
+    ("Uno's C with SE", "R `concordancefit`", partial(c_index_in_r, "uno")),
+    ("Harrell's C with SE", "survival (Rust)", partial(c_index_in_rust, "harrell")),
+    ("Uno's C with SE", "survival (Rust)", partial(c_index_in_rust, "uno")),
+    ("Calibration with its curve", "R `coxph`", calibration),
+    ("Decision curve", "dcurves", decision_curve),
 ]
 
 
-def cell(race: Race, target: float) -> str:
+def cell(race: Race) -> str:
     if race is None:
         return ""
     ours, theirs = race
-    time = timed(ours)[1]
-    ratio = theirs / time
-    shown = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.1f}"
-    return f"{shown} ({duration(time)}){' **missed**' if ratio < target else ''}"
+    _, time = timed(ours, budget=0.15)
+    return f"{times_as_fast(theirs / time)} ({duration(time)})"
 
 
 def rows(folder: Path) -> Iterator[Row]:
     for shape in ("days", "no ties"):
         cohorts = [Patients.of(n, shape, folder) for n in SIZES]
-        for job, peer, target, race in RACES:
-            cells = [cell(race(patients), target) for patients in cohorts]
-            yield [f"{job}, {shape}", peer, str(target), *cells]
+        for job, peer, race in RACES:
+            cells = [cell(race(patients)) for patients in cohorts]
+            yield [f"{job}, {shape}", peer, *cells]

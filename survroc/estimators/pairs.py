@@ -10,7 +10,10 @@ import numpy as np
 
 from survroc.arrays import Bools, Floats, Ints
 
-_WORD = 64  # a set of this many ranks fits in the bits of one integer
+# A set of this many ranks fits in the bits of one integer. Bits are counted at once, but weighed
+# one by one, so that weights other than 0 and 1 are better off with smaller sets.
+_COUNTED_SET, _WEIGHED_SET = 64, 32
+_SETS_AT_ONCE = 8192  # so few that their bits, unpacked, stay in the processor's cache
 
 
 class Partners(NamedTuple):
@@ -71,62 +74,77 @@ def _inversions(ranks: Ints, weights: Floats | Bools) -> Floats:
     """For each rank, count the lower ranks after it, and weigh the higher ranks before it.
 
     Each row of `ranks` is a permutation; `weights` and the (2, batch, n) answer are by rank.
-    This is a merge sort run backwards. Split each block of ranks into its low and its high half,
-    keeping their order; count the pairs with a member in each half; go on within the halves.
+    This is a merge sort run backwards: halve the range of ranks until a block is small enough
+    to be a set of bits, counting on the way the pairs that each cut separates.
     """
     batch, n = ranks.shape
-    n_splits = ((n - 1) // _WORD).bit_length()
-    last_block = -(-n // 2**n_splits)
+    largest_set = _COUNTED_SET if weights.dtype == bool else _WEIGHED_SET
+    n_halvings = ((n - 1) // largest_set).bit_length()
+    block = -(-n // 2**n_halvings)
     # Weightless ranks at the end make every block the same size.
-    block = size = last_block << n_splits
+    size = block << n_halvings
     padded = np.empty((batch, size), dtype=np.int32)
     padded[:, :n], padded[:, n:] = ranks, np.arange(n, size)
     by_rank = np.zeros((batch, size), dtype=weights.dtype)
     by_rank[:, :n] = weights
 
-    # These four move together, block after block. A rank counts from the start of its block.
-    ranks, weights = padded.ravel(), by_rank.take(_flat(padded)).ravel()
-    later, earlier = np.zeros(batch * size, dtype=np.int32), np.zeros(batch * size)
-    block_starts = np.arange(0, batch * size, size)
-    middle = batch * size // 2
-    counter, totals = np.arange(middle), np.zeros(middle + 1)
-    for _ in range(n_splits):
+    blocks, starts, later, earlier = _halve(padded, by_rank.take(_flat(padded)), n_halvings)
+    block_weights = by_rank.reshape(-1, block)[starts // block]
+    step = _SETS_AT_ONCE // block
+    for first in range(0, len(blocks), step):
+        part = slice(first, first + step)
+        _add_within_sets(blocks[part], block_weights[part], later[part], earlier[part])
+    places = blocks + starts[:, None]
+    sums = np.empty((2, batch * size))
+    sums[0][places], sums[1][places] = later, earlier
+    return sums.reshape(2, batch, size)[..., :n]
+
+
+def _halve(ranks: Ints, weights: Floats | Bools, times: int) -> tuple[Ints, Ints, Ints, Floats]:
+    """Split each row into its low and its high ranks, keeping their order, so many times over.
+
+    Return the blocks, whose ranks count from each block's start; those starts, in the flattened
+    batch; and each rank's count and weight from the pairs that ended up in different blocks.
+    """
+    block, middle = ranks.shape[1], ranks.size // 2
+    starts = np.arange(0, ranks.size, block)
+    ranks, weights = ranks.ravel(), weights.ravel()
+    later = np.zeros(len(ranks), dtype=np.int32)
+    earlier = np.zeros(len(ranks), dtype=np.int32 if weights.dtype == bool else float)
+    counter, totals = np.arange(middle), np.zeros(middle + 1, dtype=earlier.dtype)
+    for _ in range(times):
+        # All the low halves go first, and then all the high ones.
         block //= 2
         is_high = ranks >= block
         order = np.concatenate([(~is_high).nonzero()[0], is_high.nonzero()[0]])
         ranks, weights = ranks.take(order), weights.take(order)
         later, earlier = later.take(order), earlier.take(order)
         ranks[middle:] -= block
-        block_starts = np.concatenate([block_starts, block_starts + block])
+        starts = np.concatenate([starts, starts + block])
 
         # Before the kth low rank there were k low ones, so the rest were high; and the reverse.
-        n_high_before, n_low_before = (order.reshape(2, -1) - counter).reshape(2, -1, block)
+        others_before = order.reshape(2, -1)
+        others_before -= counter
+        n_high_before, n_low_before = others_before.reshape(2, -1, block)
         # These counts and totals run on through the blocks, so each block's own are differences.
-        weights[middle:].cumsum(out=totals[1:])
+        weights[middle:].cumsum(out=totals[1:], dtype=totals.dtype)
         earlier[:middle] += (totals.take(n_high_before) - totals[:-1:block, None]).ravel()
-        later[middle:] += (counter[::block, None] + block - n_low_before).ravel()
-
-    blocks = ranks.reshape(-1, block)
-    block_weights = by_rank.reshape(-1, block)[block_starts // block]
-    later_within, earlier_within = _inversions_within_words(blocks, block_weights)
-    places = (blocks + block_starts[:, None]).ravel()
-    sums = np.empty((2, batch * size))
-    sums[0][places] = later + later_within.ravel()
-    sums[1][places] = earlier + earlier_within.ravel()
-    return sums.reshape(2, batch, size)[..., :n]
+        later[middle:] += (counter[::block, None] + block - n_low_before).astype(np.int32).ravel()
+    return ranks.reshape(-1, block), starts, later.reshape(-1, block), earlier.reshape(-1, block)
 
 
-def _inversions_within_words(ranks: Ints, weights: Floats | Bools) -> tuple[Ints, Floats | Ints]:
-    """Do as `_inversions` for rows of at most 64 ranks, but answer in the order of `ranks`."""
-    places = np.arange(ranks.shape[1])
+def _add_within_sets(ranks: Ints, weights: Floats | Bools, later: Ints, earlier: Floats) -> None:
+    """Add the inversions within each row of `ranks`, whose `weights` are by rank."""
+    places = np.arange(ranks.shape[1], dtype=np.int32)
     bit_of_rank = np.uint64(1) << places.astype(np.uint64)
     own_bit = bit_of_rank.take(ranks)
     # The set of ranks seen so far, without a rank's own bit and those below it.
     higher_before = own_bit.cumsum(axis=1) & -(own_bit << np.uint64(1))
     n_lower_before = places - np.bitwise_count(higher_before)
+    later += ranks - n_lower_before
     if weights.dtype == bool:
-        weighty = weights @ bit_of_rank
-        return ranks - n_lower_before, np.bitwise_count(higher_before & weighty[:, None])
-    bits = np.unpackbits(higher_before.astype("<u8", copy=False).view(np.uint8), bitorder="little")
-    is_member = bits.reshape(*ranks.shape, _WORD)[..., : len(places)]
-    return ranks - n_lower_before, np.einsum("brk,bk->br", is_member, weights)
+        earlier += np.bitwise_count(higher_before & (weights @ bit_of_rank)[:, None])
+    else:
+        bits = np.unpackbits(higher_before.astype("<u4").view(np.uint8), bitorder="little")
+        is_member = bits.reshape(*ranks.shape, _WEIGHED_SET)[..., : len(places)]
+        earlier += np.einsum("brk,bk->br", is_member, weights)
