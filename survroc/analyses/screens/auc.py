@@ -11,7 +11,6 @@ from survroc.analyses.common.estimable import (
     FEW,
     NOT_ESTIMABLE,
     EstimableHorizons,
-    Reason,
     report_horizons,
 )
 from survroc.analyses.roc.method import (
@@ -201,8 +200,7 @@ class _Screen:
         has_failed = np.isnan(areas) & is_estimable
         if not has_failed.any():
             return notes
-        reason = Reason.NO_CENSORING_MODEL if self.cohort.entry is None else Reason.NO_SURVIVORS
-        return np.where(has_failed, f"{NOT_ESTIMABLE}: {reason.value}", notes)
+        return np.where(has_failed, f"{NOT_ESTIMABLE}: {estimable.reason_for_nan.value}", notes)
 
 
 def _note_clipping(raw_auc: Floats, notes: Notes) -> Notes:

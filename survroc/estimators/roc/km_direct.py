@@ -5,15 +5,15 @@ into short blocks, which advance side by side, one subject at a time.
 """
 
 from itertools import pairwise
-from math import isqrt
+from math import ceil, isqrt
 
 import numpy as np
 
 from survroc.arrays import Floats, Ints
 from survroc.estimators.roc.km_runs import add_up_rows
 
-_SIDE_BY_SIDE = 4200  # blocks: NumPy is quickest on rows of at least 4,096 values
-_COUNTS_PER_CALL = 10_000  # about as many as can be set up in the time of one step's NumPy calls
+_SIDE_BY_SIDE = 4000  # blocks at most, so that their counts stay in the cache
+_COUNTS_PER_CALL = 25_000  # balances the table of starting counts against the calls of each step
 
 
 def direct_product(reach: Ints, counts: Ints, limits: Ints) -> Floats:
@@ -57,13 +57,15 @@ def direct_product(reach: Ints, counts: Ints, limits: Ints) -> Floats:
 def _counts_at_starts(blocks: Ints, counts: Ints) -> Ints:
     """Return the counts before each of the (batch, count, size) blocks, as (boundaries, blocks)."""
     batch, count, size = blocks.shape
+    boundaries = len(counts)
+    width = 4 * ceil(boundaries / 4)
     # A block's gain steps down from `size` to 0, once at the reach of each of its subjects.
     steps_down = np.zeros((count, batch, size + 2), dtype=np.int32)
     steps_down[1:, :, 1:-1] = blocks[:, :-1].swapaxes(0, 1)
-    steps_down[:, :, -1] = len(counts)
+    steps_down[:, :, -1] = width
     steps_down.sort()
     levels = np.tile(np.arange(size, -1, -1, dtype=blocks.dtype), count * batch)
-    table = np.repeat(levels, np.diff(steps_down).ravel()).reshape(count, batch, len(counts))
-    table[0] = counts
-    add_up_rows(table)
-    return np.ascontiguousarray(table.T).reshape(len(counts), batch * count)
+    table = levels.repeat(np.diff(steps_down).ravel()).reshape(count, batch, width)
+    table[0, :, :boundaries] = counts
+    add_up_rows(table.view(np.int64))  # no sum overflows, so neighbours can be added as one
+    return np.ascontiguousarray(table.T[:boundaries]).reshape(boundaries, batch * count)
