@@ -19,7 +19,7 @@ from survroc.estimators.roc.km_series import in_blocks, log_change
 
 # The direct product is the quicker with so few boundaries, or so few counts in all.
 FEW_BOUNDARIES = 400
-FEW_COUNTS = 1_500_000
+FEW_COUNTS = 800_000
 _FAR = 3  # the series needs counts that are at least this many times their gain in a block
 
 
@@ -36,7 +36,7 @@ def survival_of_first(follow_up: FollowUp, order: Ints) -> Floats:
     reach[:, 0] = 0
 
     batch, n = order.shape
-    if _is_small(n, len(counts), len(limits)):
+    if _is_small(n, len(counts), len(limits), batch):
         survival = direct_product(reach, counts, limits)
     else:
         survival = np.ones((batch, len(limits), n + 1))
@@ -93,11 +93,13 @@ class _Task(NamedTuple):
         )
 
 
-def _is_small(subjects: int, boundaries: int, horizons: int) -> bool:
+def _is_small(subjects: int, boundaries: int, horizons: int, batch: int = 1) -> bool:
     """Whether the direct product is quicker than the series."""
     # Each horizon adds a cell to every block of the series, and a sum over all of its cells.
-    cost_of_horizons = horizons**2 // 5
-    return boundaries <= FEW_BOUNDARIES + cost_of_horizons or subjects * boundaries <= FEW_COUNTS
+    if boundaries <= FEW_BOUNDARIES + horizons**2 // 5:
+        return True
+    # The direct product takes the rows of a batch together, and the series one by one.
+    return subjects * boundaries <= FEW_COUNTS * min(batch, 3)
 
 
 def _multiply(survival: Floats, task: _Task) -> None:
