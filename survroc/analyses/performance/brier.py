@@ -9,7 +9,7 @@ import pandas as pd
 
 from survroc.analyses.common.confidence import Confidence, IntervalOptions
 from survroc.analyses.common.estimable import EstimableHorizons
-from survroc.analyses.common.public import public
+from survroc.analyses.common.public import fresh, public
 from survroc.analyses.common.tables import Row, as_table, integrated_table, interval_rows
 from survroc.analyses.performance.compared import Compared
 from survroc.analyses.performance.predictions import Predictions, PredictionSet
@@ -65,6 +65,7 @@ class BrierScore(Compared):
         self._predictions = predictions
         self._measures = self._briers = predictions.measure("brier", "ipcw", _Fit.of)
 
+    @fresh
     def summary(self, **interval_options: Unpack[IntervalOptions]) -> pd.DataFrame:
         """Return each Brier score with its interval, beside that of giving everyone one risk.
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from survroc.analyses.common.confidence import Confidence
 from survroc.analyses.common.options import check_count
-from survroc.analyses.common.public import public
+from survroc.analyses.common.public import fresh, public
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.performance.calibration_set import CalibrationSet
 from survroc.analyses.performance.risks import read_risks
@@ -23,6 +23,7 @@ class Calibration(Tabular):
     def __init__(self, calibrations: CalibrationSet) -> None:
         self._calibrations = calibrations
 
+    @fresh
     def summary(self, *, confidence_level: float = 0.95) -> pd.DataFrame:
         """Return the observed/expected ratio, the slope, and the gaps to the smooth curve.
 

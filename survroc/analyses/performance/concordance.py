@@ -10,7 +10,7 @@ import pandas as pd
 from survroc.analyses.common.confidence import Confidence, IntervalOptions
 from survroc.analyses.common.estimable import CONSTANT, NOT_ESTIMABLE, EstimableHorizons
 from survroc.analyses.common.options import one_of
-from survroc.analyses.common.public import public
+from survroc.analyses.common.public import fresh, public
 from survroc.analyses.common.tables import as_table, interval_rows
 from survroc.analyses.performance.compared import Compared
 from survroc.analyses.performance.incident import IncidentCurves
@@ -84,6 +84,7 @@ class Concordance(Compared):
         if lost:
             warn(f"The C-index is NaN where {_NO_PAIRS}: {listing(lost)}.")
 
+    @fresh
     def summary(self, **interval_options: Unpack[IntervalOptions]) -> pd.DataFrame:
         """Return each C-index with its standard error and interval.
 

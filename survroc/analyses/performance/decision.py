@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from survroc.analyses.common.confidence import Confidence
-from survroc.analyses.common.public import public
+from survroc.analyses.common.public import fresh, public
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.performance.decision_set import DecisionSet
 from survroc.analyses.performance.risks import read_risks
@@ -23,6 +23,7 @@ class DecisionCurve(Tabular):
     def __init__(self, decisions: DecisionSet) -> None:
         self._decisions = decisions
 
+    @fresh
     def summary(self) -> pd.DataFrame:
         """Return the net benefit at each threshold, beside that of treating everyone.
 

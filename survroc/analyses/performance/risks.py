@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from survroc.analyses.performance.predictions import Predictions, PredictionSet
 from survroc.arrays import Floats
 from survroc.estimators.incidence import RiskCurve
 from survroc.input.cohort import Cohort
-from survroc.input.horizons import Horizons
+from survroc.input.horizons import PER_YEAR, Horizons
 from survroc.messages import listing, quoted, warn
 
 BACKWARDS = "higher risks go with fewer events"
@@ -27,6 +28,7 @@ _TO_RISKS = (
 
 def read_risks(cohort: Cohort, horizons: Horizons, measure: str) -> PredictionSet:
     """Return the cohort's scores as risks, or raise where they are clearly something else."""
+    _check_names(cohort, horizons)
     risks = {}
     for name, values in cohort.scores.items():
         if cohort.levels[name].names:
@@ -47,6 +49,31 @@ def read_risks(cohort: Cohort, horizons: Horizons, measure: str) -> PredictionSe
             "`risk` is the probability of the event, and not of survival, and check `event_value`."
         )
     return predictions
+
+
+def _check_names(cohort: Cohort, horizons: Horizons) -> None:
+    """Raise if a column is named after another horizon, as those of `predict_risk` can be."""
+    numbered = [
+        float(name)
+        for name, values in cohort.scores.items()
+        if isinstance(name, Real) and values.ndim == 1
+    ]
+    is_headerless = 0 in numbered or any(isinstance(name, Real) for name in cohort.outcome_names)
+    if not numbered or is_headerless:
+        return
+    # The name may be in any unit, and a horizon such as 4.99 may stand in for it.
+    per_year = np.array(list(PER_YEAR.values()))
+    own_per_year = PER_YEAR[cohort.time_unit] if cohort.time_unit else per_year[:, None]
+    spellings = np.outer(horizons.times, per_year / own_per_year)
+    others = [name for name in numbered if not np.isclose(spellings, name, rtol=0.02).any()]
+    if others:
+        raise ValueError(
+            f"`risk` has {'columns' if len(others) > 1 else 'a column'} named "
+            f"{listing(map(quoted, others))}, which would be judged at "
+            f"{listing(map(horizons.label, horizons.asked))}. If the names are horizons, pass the "
+            "table as survroc.per_horizon(table), or ask for the column's own horizon. If they "
+            "are models, name them in words, as in {'first': ..., 'second': ...}."
+        )
 
 
 def _as_probabilities(name: Hashable, values: Floats) -> Floats:

@@ -58,3 +58,17 @@ def test_a_few_risks_may_fall_and_rounding_may_pass_the_ends(table):
     summary = run(sr.calibration, table, sr.per_horizon(risks), times=[15.5, 30]).summary()
     assert summary["note"].str.startswith("1 risk of 0 or 1").all()
     assert summary["slope"].notna().all()
+
+
+def test_risks_named_after_another_horizon_are_refused(table):
+    model = sr.cox_model("time", "event", ["score"], data=table, time_unit="months")
+    risks = model.predict_risk(table, years=[1, 2])
+    for mistake in (risks, risks[1]):
+        with pytest.raises(
+            ValueError, match=r"named 1, which would be judged at t = 24.*per_horizon"
+        ):
+            run(sr.brier_score, table, mistake, times=24)
+    expected = run(sr.brier_score, table, model, times=24).summary()["brier"][0]
+    assert run(sr.brier_score, table, risks[2], times=24).summary()["brier"][0] == expected
+    headerless = pd.DataFrame(np.c_[table["time"], table["event"], risks])
+    assert sr.brier_score(0, 1, 3, data=headerless, times=24).summary()["brier"][0] == expected
