@@ -43,3 +43,5 @@ def test_the_figure_draws_the_mean_and_nothing_outside_changes_it():
     drawn = [line.get_ydata().tolist() for line in ax.lines if line.get_color() == "red"]
     assert sorted(drawn) == sorted([before, [0, 0.8, 1], [0, 1]])
     assert len(mean.plot().lines) == 2
+    x, y = ax.collections[0].get_paths()[0].vertices.T
+    close(np.unique(y[np.isclose(x, 0.2)]), [0.5 - 0.18**0.5, 0.5 + 0.18**0.5])

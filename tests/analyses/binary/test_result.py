@@ -88,6 +88,8 @@ def test_other_subjects_cannot_be_paired(simulated):
         (test.high - test.difference) / 1.959963984540,
         np.hypot(*(roc.confidence_interval().se for roc in (first, second))),
     )
+    narrow = first.compare(second, paired=False, confidence_level=0.8)
+    close((narrow.high - narrow.low) / 1.281551565545, (test.high - test.low) / 1.959963984540)
     assert first.compare(first).p_value == 1
 
 

@@ -233,3 +233,18 @@ def test_mistakes_name_their_cause(mayo, pbc, score, options, message):
 def test_nothing_to_compare(time, event):
     with pytest.raises(ValueError, match="nothing to compare"):
         sr.risk_groups(time, event, [1, 2, 3])
+
+
+def test_a_roc_rule_is_corrected_for_its_own_split_and_not_the_best(simulated):
+    def split(cutoff, **options):
+        return sr.risk_groups("time", "event", "g1", data=simulated, cutoff=cutoff, **options)
+
+    best = split("logrank", n_permutations=0)
+    other = split("specificity", times=20, at_least=0.3, n_permutations=0)
+    assert other.corrected_p > 10 * max(best.corrected_p, other.logrank_p)
+
+
+def test_whoever_is_censored_at_an_event_is_at_risk_of_it():
+    # The likelihood h / (2h + 2) / (h + 2) is largest at the square root of 2.
+    result = sr.risk_groups([1, 2, 2, 3], [1, 0, 1, 0], [1, 1, 0, 0], cutoff=0)
+    assert result.hazard_ratio == pytest.approx(2**0.5)

@@ -86,7 +86,7 @@ def test_several_groups_have_their_ratios_in_the_legend(mayo):
     assert legend(mayo("stage", cutoff=None).plot())[0] == "stage 1, reference"
 
 
-def test_competing_risks_draw_cumulative_incidence(competing):
+def test_competing_risks_draw_cumulative_incidence(competing, simulated):
     ax = competing.plot()
     assert (ax.get_ylabel(), statistics(ax)[0]) == (
         "Cumulative incidence",
@@ -96,7 +96,17 @@ def test_competing_risks_draw_cumulative_incidence(competing):
     table = competing.table(times=time[1:-1])
     close(height[1:-1], table.loc[table["risk_group"] == "high", "incidence"])
     assert ax.get_yticks()[-1] >= table["high"].max()
-    assert legend(competing.plot_scores()[1]) == ["Censored", "Event", "Competing"]
+    censored = simulated[(competing.groups == "high") & (simulated["cause"] == 0)]
+    close(ax.lines[1].get_xdata(), np.unique(censored["time"]))
+    outcomes = competing.plot_scores()[1]
+    assert legend(outcomes) == ["Censored", "Event", "Competing"]
+    for cause, line in enumerate(outcomes.lines[:3]):
+        assert sorted(line.get_ydata()) == sorted(simulated["time"][simulated["cause"] == cause])
+
+
+def test_a_curve_starts_at_one_though_an_event_is_at_time_zero():
+    ax = sr.risk_groups([0, 2, 1, 3], [1, 0, 1, 0], [4, 3, 2, 1]).plot()
+    close(ax.lines[0].get_xydata(), [[0, 1], [0, 0.5], [2, 0.5]])
 
 
 @pytest.mark.parametrize(
@@ -133,6 +143,8 @@ def test_labels_and_colours(mayo):
     assert [line.get_color() for line in ax.lines] == ["red", "red", "blue", "blue"]
     rows = {text.get_text(): text.get_color() for text in ax.texts}
     assert (rows["High"], rows["Low"]) == ("red", "blue")
+    numbers = [text.get_color() for text in ax.texts if text.get_text().isdecimal()]
+    assert numbers == [color for color in ("red", "blue") for _ in ax.get_xticks()]
     assert legend(result.plot(labels={"low": "$a$"})) == ["High risk", "$a$"]
     scores, outcomes = result.plot_scores(labels="MIAT", colors={"high": "red", "low": "blue"})
     assert (legend(scores), scores.get_ylabel()) == (["Low MIAT", "High MIAT"], "MIAT")
@@ -149,8 +161,9 @@ def test_cohorts_are_panels(mayo, pbc):
     for ax in (panels[1], result.plot(group="m")):
         close(ax.lines[0].get_xydata(), men.lines[0].get_xydata())
         assert statistics(ax) == statistics(men)
-    grid = result.plot_scores("mayo_score")
-    assert grid.shape == (3, 2)
+    assert result.plot_scores().shape == (2, 2)
+    grid = pyplot.subplots(3, 2)[1]
+    assert result.plot_scores("mayo_score", ax=grid).tolist() == grid.tolist()
     for heat in (grid[2, 1], result.plot_scores("mayo_score", group="m")[2]):
         z = heat.images[0].get_array()[0]
         assert (len(z), (np.diff(z) >= 0).all()) == (36, True)
@@ -172,6 +185,8 @@ def test_scores_outcomes_and_markers_belong_to_the_same_patients(mayo, pbc):
     assert scores.lines[2].get_xdata()[0] == (~is_high).sum() + 0.5
     age = (ranked["age"] - ranked["age"].mean()) / ranked["age"].std(ddof=0)
     close(heat.images[0].get_array(), [age, np.zeros(311)])
+    red, _, blue, _ = heat.images[0].to_rgba(3.0)
+    assert red > blue
     assert [label.get_text() for label in heat.get_yticklabels()] == ["age", "constant"]
 
 
