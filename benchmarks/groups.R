@@ -1,8 +1,8 @@
-# Times R's risk groups: Rscript groups.R FILE. Needs maxstat. Prints two lines, each of seconds and
-# then answers: survdiff, coxph and concordance together; and the log-rank cutpoint.
+# Times R's risk groups: Rscript groups.R groups FILE. Needs maxstat. Prints seconds and then answers,
+# first for survdiff, coxph and concordance together, and then for the log-rank cutpoint.
 suppressMessages(library(survival))
 if (!suppressMessages(require(maxstat))) quit(status = 3)
-d <- read.csv(commandArgs(trailingOnly = TRUE)[1])
+d <- read.csv(commandArgs(trailingOnly = TRUE)[2])
 
 groups <- function() {
   y <- Surv(d$time, d$event)

@@ -1,15 +1,12 @@
 """Risk groups and the log-rank cutpoint, beside R. Answers are compared before they are timed."""
 
-import shutil
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from cohorts import cohort
 from measure import duration, seconds
-from peers import HEADER, Row, agree, row
+from peers import HEADER, Row, agree, frame, in_r, row
 
 import survroc as sr
 
@@ -17,25 +14,12 @@ __all__ = ["HEADER", "rows"]
 SIZES = (100, 500, 2000, 5000, 20_000, 100_000)
 
 
-def in_r(table: pd.DataFrame, folder: Path) -> list[np.ndarray] | None:
-    """Return the seconds and answers of each job of groups.R, or None if R lacks a package."""
-    if not shutil.which("Rscript"):
-        return None
-    table.to_csv(folder / "r.csv", index=False)
-    command = ["Rscript", Path(__file__).with_name("groups.R"), folder / "r.csv"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode == 3:
-        return None
-    result.check_returncode()
-    return [np.array(line.split(), dtype=float) for line in result.stdout.splitlines()]
-
-
 def against_r(n: int, shape: str, folder: Path) -> Iterator[Row]:
     time, event, score, _ = cohort(n, shape)
-    theirs = in_r(pd.DataFrame({"time": time, "event": event, "score": score}), folder)
+    theirs = in_r("groups", frame((time, event, score)), folder, script="groups.R")
     if theirs is None:
         return
-    (groups_seconds, *statistics), (cutpoint_seconds, cutpoint) = theirs
+    groups_seconds, *statistics, cutpoint_seconds, cutpoint = theirs
 
     def summary() -> pd.DataFrame:
         return sr.risk_groups(time, event, score).summary()
@@ -46,9 +30,9 @@ def against_r(n: int, shape: str, folder: Path) -> Iterator[Row]:
     agree(summary()[["logrank_p", "hazard_ratio", "c_index"]], statistics, 1e-6)
     agree(best(), cutpoint, 1e-12)
     peers = "R `survdiff`, `coxph`, `concordance`"
-    yield row(f"`risk_groups`, {n:,}, {shape}", summary, peers, groups_seconds, 2)
-    if n >= 20_000:
-        yield row(f"Log-rank cutpoint, {n:,}, {shape}", best, "R `maxstat`", cutpoint_seconds, 2)
+    yield row(f"`risk_groups`, {n:,}, {shape}", summary, peers, groups_seconds)
+    if n in (500, 100_000):
+        yield row(f"Log-rank cutpoint, {n:,}, {shape}", best, "R `maxstat`", cutpoint_seconds)
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -58,4 +42,4 @@ def rows(folder: Path) -> Iterator[Row]:
         yield from against_r(n, "no ties", folder)
     small = cohort(500)[:3]
     permuted = seconds(lambda: sr.risk_groups(*small, cutoff="logrank").corrected_p)
-    yield ["Cutpoint with 10,000 permutations, 500", "", "", duration(permuted), "", "0.3 s", ""]
+    yield ["Cutpoint with 10,000 permutations, 500", "", "", duration(permuted), "", ""]

@@ -1,7 +1,7 @@
 """The cross-validated ROC curve of a scikit-learn classifier."""
 
 import copy
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from numbers import Integral
 from typing import Protocol, Self, TypeVar
 
@@ -16,7 +16,7 @@ from survroc.analyses.common.public import public
 from survroc.arguments import Column, Seed, Table
 from survroc.arrays import Floats, Ints
 from survroc.inference.folds import stratified_folds
-from survroc.input.columns import describe_cell, line_up, row_numbers
+from survroc.input.columns import as_frame, describe_cell, line_up, row_numbers
 from survroc.input.labels import ABSENT, to_classes
 from survroc.messages import quoted
 
@@ -101,8 +101,11 @@ def cross_validated_roc(
             'pip install ".[sklearn]".'
         ) from error
 
-    features = X if hasattr(X, "shape") else np.asarray(X)
-    wanted = {"X": ("X", row_numbers(features)), "y": ("y", y)}
+    if isinstance(X, Mapping):
+        features: object = as_frame(X)
+    else:
+        features = X if hasattr(X, "shape") else np.asarray(X)
+    wanted = {"X": ("X", row_numbers(X)), "y": ("y", y)}
     if groups is not None:
         wanted["groups"] = ("groups", groups)
     columns = line_up(None, wanted)

@@ -19,6 +19,7 @@ from survroc.arguments import Column, Score, Seed, Table, Time, Times, TimeUnit,
 from survroc.arrays import COMPETING, EVENT, Floats
 from survroc.estimators.follow_up import FollowUp
 from survroc.input.cohort import Cohort, Rows, read_cohort
+from survroc.input.errors import UnorderedError
 from survroc.messages import listing, quoted, warn
 
 _ALL, _EACH = "all", "each"
@@ -111,17 +112,20 @@ def risk_groups(
     >>> sr.risk_groups("days", "died", "mayo_score", data=df, cutoff="logrank").cutoff
     5.2848
     """
-    cohort = read_cohort(
-        time,
-        event,
-        score,
-        data=data,
-        time_unit=time_unit,
-        by=by,
-        event_value=event_value,
-        competing=competing,
-        categories=cutoff is None,
-    )
+    try:
+        cohort = read_cohort(
+            time,
+            event,
+            score,
+            data=data,
+            time_unit=time_unit,
+            by=by,
+            event_value=event_value,
+            competing=competing,
+            categories=cutoff is None,
+        )
+    except UnorderedError as error:
+        raise ValueError(f"{error} Or, for a group for each level, give `cutoff=None`.") from None
     values = _one_score(cohort)
     _check_comparable(cohort)
     cutter = Cutter.of(cutoff, cohort, years, times, at_least, method)

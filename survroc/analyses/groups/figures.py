@@ -15,6 +15,7 @@ from survroc.arguments import Colors, Labels
 from survroc.arrays import CENSORED, COMPETING, EVENT, Floats
 from survroc.input.markers import Markers
 from survroc.messages import quoted
+from survroc.output.estimates import ratio_text
 from survroc.plotting import style
 from survroc.plotting.scores import AxisLabels, Dots, HeatMap, Ranked
 from survroc.plotting.survival import Curve, Panel, TimeAxis
@@ -161,9 +162,7 @@ def _p_text(p: float) -> str:
 
 
 def _ratio_text(comparison: Comparison, ratio: Estimate) -> str:
-    # Two decimals would show a ratio under 0.005 as 0.
-    value, low, high = (f"{one:.2f}" if one >= 0.1 else f"{one:#.2g}" for one in ratio)
-    return f"{value} ({comparison.confidence.label} {low}\N{EN DASH}{high})"
+    return ratio_text(*ratio).replace("(", f"({comparison.confidence.label} ")
 
 
 def score_labels(grouping: Grouping, labels: Labels | None) -> AxisLabels:

@@ -86,7 +86,7 @@ def test_labels_of_any_type_and_features_in_any_table(simulated):
     for labels in (y.astype(object), (y == 1).astype(object), y.astype("Int64"), y.tolist()):
         assert fold_aucs(X, labels) == expected
     assert fold_aucs(X, y + 0.5, positive=1.5) == expected
-    for features in (pl.from_pandas(X), X.to_numpy(), X.to_numpy().tolist()):
+    for features in (pl.from_pandas(X), X.to_numpy(), X.to_numpy().tolist(), X.to_dict("list")):
         close(fold_aucs(features, y), expected)
     with pytest.raises(ValueError, match="unclear which rows belong together"):
         fold_aucs(X.reset_index(drop=True), y)

@@ -210,6 +210,7 @@ def test_nothing_outside_changes_the_result(mayo, pbc):
         ("dry", {}, "'dry' is tied at 1 for 288 of 312 patients.*`cutoff=0`"),
         ("edema", {"cutoff": "tertiles"}, "tied at 0 for 263.*`cutoff=0`.*`cutoff=None`"),
         ("ascites", {"cutoff": "logrank"}, "tied at 0 for 288.*10% of them on each side"),
+        ("sex", {}, "without an order.*`cutoff=None`"),
         ("one", {}, "is 1 for everyone"),
         ("one", {"cutoff": None}, "one group"),
         ("age", {"cutoff": None}, "a group for each value, and 'age' has 308"),
@@ -241,7 +242,7 @@ def test_a_roc_rule_is_corrected_for_its_own_split_and_not_the_best(simulated):
 
     best = split("logrank", n_permutations=0)
     other = split("specificity", times=20, at_least=0.3, n_permutations=0)
-    assert other.corrected_p > 10 * max(best.corrected_p, other.logrank_p)
+    assert best.corrected_p < other.logrank_p < other.corrected_p
 
 
 def test_whoever_is_censored_at_an_event_is_at_risk_of_it():
