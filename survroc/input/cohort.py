@@ -149,16 +149,16 @@ def read_cohort_and_horizons(
     """
     given = GivenScores.of(score, role, data is not None)
     is_simple = all(option is None for option in (data, by, entry, event_value, competing))
-    is_asked = years is not None or times is not None or not given.own_horizons
-    if is_simple and is_asked and (clean := CleanArrays.of(time, event, given)):
+    own_horizons = given.own_horizons if years is None and times is None else None
+    if is_simple and not own_horizons and (clean := CleanArrays.of(time, event, given)):
         horizons = read_horizons(clean.time, years, time_unit, times)
         return _of_clean(
             replace(clean, scores=clean.scores_at(horizons, role)), time_unit
         ), horizons
     columns = PairedColumns.of(time, event, given, data, by, entry)
     follow_up = to_time(columns.times, time_unit)
-    if not is_asked and given.own_horizons:
-        years = own_years(given.own_horizons, follow_up, role)
+    if own_horizons:
+        years = own_years(own_horizons, follow_up, role)
     question = None
     if not given.are_columns:  # they need the horizons before any row can be called complete
         horizons = read_horizons(np.nan_to_num(follow_up.values), years, follow_up.unit, times)

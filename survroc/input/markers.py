@@ -105,10 +105,8 @@ def _paired_table(
     cohort: Cohort, markers: Columns, data: Frame | None
 ) -> tuple[pd.DataFrame, Ints]:
     """Return the markers' table, and its row for each row that the cohort was given."""
-    if (
-        isinstance(markers, pd.Series) and markers.dtype.kind not in TEXT_KINDS
-    ):  # one marker, and not names
-        markers = markers.to_frame()
+    if isinstance(markers, pd.Series) and markers.dtype.kind not in TEXT_KINDS:
+        markers = markers.to_frame()  # one marker, and not names
     if is_table(markers):
         given = Frame.of(markers)
         table = given.table

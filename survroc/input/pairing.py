@@ -99,12 +99,8 @@ def _check_position(index: pd.Index, other: Labelled, name: str, data: pd.DataFr
             raise _could_be_either(index, labels, name)
         return
     for column_name, column in data.items():
-        in_step = np.array_equal(column.to_numpy(object), labels.to_numpy(object))
-        if (
-            column.dtype.kind in ("i", *TEXT_KINDS)
-            and not in_step
-            and labels.isin(column).mean() > 0.9
-        ):
+        holds_labels = column.dtype.kind in ("i", *TEXT_KINDS) and labels.isin(column).mean() > 0.9
+        if holds_labels and labels.tolist() != column.tolist():
             raise ValueError(
                 f"{name} is labelled with the ids in {quoted(column_name)}, but in another order, "
                 "and `data` has no index to match them by. Give `data` as a pandas DataFrame with "

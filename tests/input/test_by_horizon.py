@@ -42,6 +42,8 @@ def test_only_the_horizons_asked_drop_rows(pbc):
     assert len(read(NAMES, pbc, years=5)[0].time) == 312
     with pytest.warns(sr.SurvrocWarning, match="3 with a missing 'risk'"):
         cohort, _ = read(NAMES, pbc, role="risk")
+    with pytest.warns(sr.SurvrocWarning, match="Dropped 3"):
+        read(NAMES, pbc, years=[5, 1])
     close(cohort.score_at("risk", 1), pbc["mayo_score"][3:], 0)
     close(cohort.take(np.array([4, 0])).score_at("risk", 1), pbc["mayo_score"][[7, 3]], 0)
 

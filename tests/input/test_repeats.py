@@ -72,6 +72,8 @@ def test_what_is_not_a_repeated_patient(twice):
     for name in ("site_id", "PT"):
         assert size(twice.rename(columns={"patient": name})) == 60
     assert size(once.assign(patient=np.arange(30) % 6)) == 30  # cohorts each numbered from 0
+    other_cohort = once.assign(days=once["days"] + (np.arange(30) < 4))
+    assert size(pd.concat([once, other_cohort])) == 60  # 26 of 30 alike, as if censored at the end
     assert size(once.assign(patient=[None, "NA"] * 10 + list("abcdefghij"), days=1)) == 30
     assert size(once.drop(columns="patient").iloc[[0, 0, 1, 2, 3, 4]]) == 6
     labelled = once.assign(case=once["status"] == "Dead")
@@ -90,6 +92,9 @@ def test_repeats_are_found_in_a_large_table(copies):
         size(doubled)
     with quiet(), pytest.raises(InputError, match="29,999 ids"):
         sr.binary_roc("status", "days", data=doubled)
+    incomplete = table.assign(id=table["id"] + n, status=np.nan)
+    with quiet(), pytest.raises(InputError, match="29,999 ids"):
+        size(pd.concat([incomplete, incomplete.assign(id=table["id"] + 2 * n), doubled]))
 
 
 def test_normal_tissue_raises_in_survival_analyses_only(xena):

@@ -126,3 +126,8 @@ def test_an_event_column_that_is_empty_for_the_censored(base):
         read_cohort(base["time"], base["event"].replace(0, np.nan))
     with pytest.warns(sr.SurvrocWarning, match="8 with a missing 'event'"):
         read_cohort(base["time"], base["event"].mask((base["event"] == 0) & (base["time"] > 3)))
+
+
+def test_rows_with_no_outcome_at_all_do_not_hide_a_missing_time(split):
+    with pytest.raises(InputError, match="but for 0 of the other 15"):
+        read_cohort(PAIR[0], "vital_status", data=split.reindex(range(60)))
