@@ -1,9 +1,10 @@
 """The `survroc` command: its subcommands, and how warnings and errors reach the user."""
 
+import errno
+import io
 import re
 import sys
 import warnings
-from typing import Any
 
 import click
 
@@ -11,12 +12,21 @@ from survroc import __version__
 from survroc.cli.binary import binary
 from survroc.cli.roc import roc
 from survroc.cli.screen import screen
+from survroc.input.errors import InputError
+
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOENT: "Check the path.",
+    errno.ENOTDIR: "Check the path.",
+    errno.EACCES: "Close the file if it is open elsewhere, or choose another.",
+    errno.ENOSPC: "Free some space, or write to another disk.",
+    errno.EDQUOT: "Free some space, or write to another disk.",
+}
 
 
 class _Commands(click.Group):
     """Gives each warning one line, and an error one line and the exit status 2."""
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         def say(kind: str, message: object) -> None:
             command = self.commands[ctx.invoked_subcommand or "roc"]
             click.echo(f"{kind}: {_respell(str(message), command)}", err=True)
@@ -28,12 +38,12 @@ class _Commands(click.Group):
             except BrokenPipeError:
                 raise
             except OSError as error:
-                say(
-                    "Error",
-                    f"{error.filename or 'A file'}: {error.strerror or error}. Check the path.",
-                )
+                cause = f"{error.filename or 'A file'}: {error.strerror or error}."
+                say("Error", f"{cause} {_REMEDIES.get(error.errno, '')}".strip())
             except MemoryError:
                 say("Error", "There is not enough memory. Keep only the columns that you need.")
+            except InputError as error:
+                say("Error", error.on_command_line)
             except ValueError as error:
                 say("Error", error)
         ctx.exit(2)
@@ -48,12 +58,15 @@ def _respell(message: str, command: click.Command) -> str:
     }
 
     def option(match: re.Match[str]) -> str:
-        name, value = {"rule": "cutoff"}.get(match[1], match[1]).replace("_", "-"), match[2]
+        argument, value = match.groups()
+        name = (
+            "cutoff" if argument in ("rule", "value", "threshold") else argument.replace("_", "-")
+        )
         if f"--{name}" not in known:
             return match[0]
         if value in (None, "True"):
             return f"--{name}"
-        return f"--{name} " + re.sub(r"^'([\w.-]+)'$", r"\1", value)
+        return f"--{name} " + re.sub(r"^'([\w.,-]+)'$", r"\1", value)
 
     return " ".join(re.sub(r"`(\w+)(?:=([^`]+))?`", option, message).splitlines())
 
@@ -78,5 +91,6 @@ cli.add_command(screen)
 def main() -> None:
     """Run the command, writing UTF-8 whatever the locale."""
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     cli(prog_name="survroc")

@@ -1,135 +1,110 @@
-"""Options that the commands share."""
+"""Kinds of option, and groups of them that reach a command as one argument."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 
 import click
 
-from survroc.estimators.roc import ESTIMATORS
-from survroc.input.horizons import PER_YEAR
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-Options = dict[str, Any]
+Command = Callable[..., None]
 
 
-class OptionGroup:
-    """Several options, which decorate a command together and come back as one dict."""
+def single(flags: str, help: str, kind: object = str, metavar: str | None = None) -> click.Option:
+    """Return an option with one value. Given twice it raises, where click would keep the last."""
 
-    def __init__(self, *options: tuple[str, str, Options]) -> None:
-        self._options = options
+    def only(ctx: click.Context, option: click.Parameter, values: tuple[object, ...]) -> object:
+        if any(value != values[0] for value in values):
+            raise ValueError(f"{option.opts[-1]} takes one value, but has {len(values)}. Keep one.")
+        return values[0] if values else None
 
-    def __call__(self, command: Command) -> Command:
-        """Add the options."""
-        for flags, text, settings in reversed(self._options):
-            command = click.option(*flags.split(), help=text, **settings)(command)
-        return command
-
-    def given(self, options: Options) -> Options:
-        """Return those of this group that the user set."""
-        names = [flags.split()[-1].lstrip("-").replace("-", "_") for flags, _, _ in self._options]
-        return {
-            name: options[name]
-            for name in names
-            if not any(options[name] is unset for unset in (None, False)) and options[name] != ()
-        }
+    return click.Option(
+        flags.split(), type=kind, metavar=metavar, help=help, multiple=True, callback=only
+    )
 
 
-def numbers(text: str) -> list[float]:
-    """Parse "1,3,5", keeping whole numbers whole."""
-    try:
-        return [
-            int(part) if part.isdecimal() else float(part)
-            for part in text.replace(",", " ").split()
-        ]
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a list of numbers, such as 1,3,5.") from None
+def choice(flag: str, help: str, choices: Sequence[str]) -> click.Option:
+    """Return an option whose value is one of some words."""
+    return single(flag, help, click.Choice(list(choices)))
+
+
+def column(flag: str, help: str) -> click.Option:
+    """Return an option that names a column."""
+    return single(flag, help, metavar="COLUMN")
+
+
+def repeated(flag: str, help: str, metavar: str = "COLUMN") -> click.Option:
+    """Return an option that may be given several times; its value is a list."""
+    return click.Option(
+        [flag],
+        metavar=metavar,
+        help=f"{help} May be repeated.",
+        multiple=True,
+        callback=lambda ctx, option, values: list(values) or None,
+    )
+
+
+def numbers(flag: str, help: str) -> click.Option:
+    """Return an option for a list of numbers: 1,3,5, or the option repeated, or both."""
+
+    def parse(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> object:
+        parts = " ".join(texts).replace(",", " ").split()
+        try:
+            values = [int(part) if part.isdecimal() else float(part) for part in parts]
+        except ValueError:
+            raise ValueError(
+                f"{flag} {' '.join(texts)} is not a list of numbers, such as 1,3,5."
+            ) from None
+        return values if texts else None
+
+    return click.Option([flag], metavar="N,N,...", help=help, multiple=True, callback=parse)
+
+
+def flag(name: str, help: str) -> click.Option:
+    """Return an option without a value."""
+    return click.Option([name], is_flag=True, help=help, callback=lambda ctx, _, on: on or None)
 
 
 def number_or_word(text: str) -> float | str:
-    """Parse a cutoff, or leave the name of a rule."""
+    """Parse a cutoff, or leave the name of a rule or a category."""
     try:
         return float(text)
     except ValueError:
         return text
 
 
-COLUMN: Options = {"metavar": "COLUMN"}
-FLAG: Options = {"is_flag": True}
-NUMBERS: Options = {"type": numbers, "metavar": "N,N,..."}
+def command(**groups: Sequence[click.Option]) -> Callable[[Command], click.Command]:
+    """Make a command of a function that takes FILE, and a dict for each group of options.
 
-OUTCOME = OptionGroup(
-    ("--time", "Follow-up time.", COLUMN),
-    ("--event", "Event or censored.", COLUMN),
-    (
-        "--event-value",
-        "The value that is the event, if not 1, TRUE or Dead. May be repeated.",
-        {"multiple": True, "metavar": "VALUE"},
-    ),
-)
-ESTIMATE = OptionGroup(
-    (
-        "--time-unit",
-        "The unit of the times. It is never guessed.",
-        {"type": click.Choice(list(PER_YEAR))},
-    ),
-    ("--years", "Horizons in years.  [default: 1,2,3,4,5]", NUMBERS),
-    ("--times", "In place of --years: horizons in the times' own unit.", NUMBERS),
-    ("--method", "The estimator.  [default: km]", {"type": click.Choice(list(ESTIMATORS))}),
-    ("--entry", "km, nne: the time of delayed entry.", COLUMN),
-    ("--censoring", "ipcw: the model of censoring.  [default: km]", {"metavar": "[km|cox|aalen]"}),
-    (
-        "--competing",
-        "ipcw: a value of --event that competes. May be repeated.",
-        {"multiple": True, "metavar": "VALUE"},
-    ),
-    (
-        "--controls",
-        "ipcw with --competing.  [default: non_cases]",
-        {"metavar": "[non_cases|event_free]"},
-    ),
-    ("--span", "nne: the share of neighbours on each side.", {"type": float}),
-    (
-        "--window",
-        "nne: distance gives R's numbers.  [default: rank]",
-        {"metavar": "[rank|distance]"},
-    ),
-)
-CUTOFF = OptionGroup(
-    (
-        "--cutoff",
-        "A number, or a rule: youden, corner, sensitivity or specificity.",
-        {"type": number_or_word, "metavar": "RULE|NUMBER"},
-    ),
-    ("--at-least", "The sensitivity or specificity that the rule requires.", {"type": float}),
-)
-READING = OptionGroup(
-    ("--id", "Patient ids, which must not repeat.", COLUMN),
-    ("--sheet", "A workbook's sheet: its name, or its number from 1.", {"metavar": "SHEET"}),
-    ("--sep", "The separator: a character, or comma, tab, semicolon or space.", {"metavar": "SEP"}),
-    ("--decimal", "The decimal mark.", {"type": click.Choice([".", ","])}),
-    ("--encoding", "The text encoding, such as gbk or cp1252.", {"metavar": "NAME"}),
-    ("--header", "The line of the column names, from 1.", {"type": int, "metavar": "LINE"}),
-    ("--row-names", "The header is one field short, as R writes it.", FLAG),
-    ("--fill", "Rows may leave out empty cells at their end.", FLAG),
-)
-LOOK = OptionGroup(
-    ("--title", "The figure's title.", {}),
-    (
-        "--width",
-        "The figure's width in inches.  [default: 3.5]",
-        {"type": click.FloatRange(1.5, 50), "metavar": "INCHES"},
-    ),
-)
-WRITING = OptionGroup(
-    (
-        "--format",
-        "Of the table on standard output.  [default: table]",
-        {"type": click.Choice(["table", "csv", "json"])},
-    ),
-    ("--save-table", "Also write the table to a CSV file.", {"metavar": "FILE"}),
-    (
-        "-o --output",
-        "Write the figure: .pdf, .svg, .png, .tiff, .eps or .jpg.",
-        {"metavar": "FILE"},
-    ),
-)
+    A dict holds only the options that were given, so the library's own defaults apply.
+    """
+
+    def decorate(function: Command) -> click.Command:
+        @wraps(function)
+        def run(file: str, **values: object) -> None:
+            given = {name: _given(options, values) for name, options in groups.items()}
+            function(file, **given)
+
+        options = [option for group in groups.values() for option in group]
+        return click.command(params=[click.Argument(["file"]), *options])(run)
+
+    return decorate
+
+
+def _given(options: Sequence[click.Option], values: Mapping[str, object]) -> dict[str, object]:
+    names = (str(option.name) for option in options)
+    return {name: values[name] for name in names if values[name] is not None}
+
+
+def require(needed: str, *dependents: str) -> None:
+    """Raise if an option was given that would do nothing without another."""
+    values = click.get_current_context().params
+    for name in dependents:
+        if values[name] is not None and values[needed] is None:
+            raise ValueError(f"`{name}` has no effect without `{needed}`. Add it.")
+
+
+def exclude(option: str, *others: str) -> None:
+    """Raise if an option was given with one that it would silence."""
+    values = click.get_current_context().params
+    for name in others:
+        if values[option] is not None and values[name] is not None:
+            raise ValueError(f"`{name}` has no effect with `{option}`. Leave one of them out.")

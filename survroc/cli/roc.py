@@ -1,125 +1,185 @@
 """`survroc roc`."""
 
-from typing import Any
+from typing import Literal, TypedDict
 
-import click
 import pandas as pd
 
-from survroc import SurvivalROC, read_table, survival_roc
-from survroc.cli import options as shared
-from survroc.cli.files import check_outputs, deliver, require, require_columns
-from survroc.cli.options import COLUMN, FLAG, OptionGroup, Options, number_or_word
+from survroc import SurvivalROC, survival_roc
+from survroc.analyses.common.confidence import IntervalOptions
+from survroc.arguments import Panels
+from survroc.cli import shared
+from survroc.cli.options import (
+    choice,
+    column,
+    command,
+    exclude,
+    flag,
+    number_or_word,
+    repeated,
+    require,
+    single,
+)
+from survroc.cli.reading import FORMAT, OUTCOME, PATIENTS, Format, Outcome, Patients, read_patients
+from survroc.cli.writing import LOOK, WRITING, Look, Writing, check_outputs, deliver
 
 _KEY = ["score", "group", "horizon"]
 
-_WHAT = OptionGroup(
-    ("--score", "Higher means higher risk. May be repeated.", {"multiple": True, **COLUMN}),
-    ("--by", "Split the rows into cohorts.", COLUMN),
-)
-_REPORT = OptionGroup(
-    ("--ci", "Add confidence intervals.", FLAG),
-    ("--compare", "Test each score (or, for one score, each cohort) against the reference.", FLAG),
-    (
-        "--reference",
-        "The score or cohort to compare with.  [default: the first]",
-        {"metavar": "NAME"},
+
+class _Asked(TypedDict, total=False):
+    score: list[str]
+    by: str
+    ci: bool
+    compare: bool
+    reference: str
+    points: bool
+
+
+_ASKED = [
+    repeated("--score", "Higher means higher risk."),
+    column("--by", "Split the rows into cohorts."),
+    flag("--ci", "Add confidence intervals."),
+    flag("--compare", "Test each score (or, for one score, each cohort) against the reference."),
+    single(
+        "--reference", "The score or cohort to compare with.  [default: the first]", metavar="NAME"
     ),
-    ("--points", "Print every point of every curve in place of the summary.", FLAG),
-)
-_INTERVALS = OptionGroup(
-    ("--confidence-level", "[default: 0.95]", {"type": float}),
-    ("--simultaneous", "Intervals that hold at all horizons at once.", FLAG),
-    ("--n-resamples", "Of the bootstrap.  [default: 2000]", {"type": int}),
-    (
-        "--rng",
-        "The bootstrap's seed.  [default: 0]",
-        {"type": click.IntRange(0), "metavar": "SEED"},
-    ),
-    ("--n-jobs", "Processes for the bootstrap; -1 for all cores.", {"type": int}),
-)
-_FIGURE = OptionGroup(
-    (
+    flag("--points", "Print every point of every curve in place of the summary."),
+]
+
+_INTERVALS = [
+    shared.CONFIDENCE_LEVEL,
+    shared.INTERVAL,
+    flag("--simultaneous", "Intervals that hold at all horizons at once."),
+    single("--n-resamples", "Use the bootstrap, with so many resamples.", int),
+    shared.RNG,
+    single("--n-jobs", "Processes for the bootstrap; -1 for all cores.", int),
+]
+
+
+class _Figure(TypedDict, total=False):
+    min_auc: float | Literal["auto", "none"]
+    overlay: Literal["score", "group", "horizon"]
+    bands: bool
+    no_footnote: bool
+    plot_auc: bool
+
+
+_FIGURE = [
+    single(
         "--min-auc",
         "Draw only curves with an AUC above it, or none for all.  [default: 0.7 for one score]",
-        {"type": number_or_word, "metavar": "AUC"},
+        number_or_word,
+        "AUC",
     ),
-    ("--overlay", "What shares one panel.", {"type": click.Choice(_KEY)}),
-    ("--bands", "Draw pointwise bands around the curves.", FLAG),
-    ("--no-footnote", "Do not name the hidden curves under the axes.", FLAG),
-    ("--plot-auc", "Draw AUC against time in place of the curves.", FLAG),
+    choice("--overlay", "What shares one panel.", _KEY),
+    flag("--bands", "Draw pointwise bands around the curves."),
+    flag("--no-footnote", "Do not name the hidden curves under the axes."),
+    flag("--plot-auc", "Draw AUC against time in place of the curves."),
+]
+
+
+@command(
+    outcome=OUTCOME,
+    events=shared.EVENTS,
+    asked=_ASKED,
+    horizons=shared.HORIZONS,
+    estimate=shared.ESTIMATE,
+    cutoff=shared.CUTOFF,
+    intervals=_INTERVALS,
+    writing=WRITING,
+    figure=_FIGURE,
+    look=LOOK,
+    patients=PATIENTS,
+    format=FORMAT,
 )
-
-
-@click.command()
-@click.argument("file")
-@shared.OUTCOME
-@_WHAT
-@shared.ESTIMATE
-@_REPORT
-@shared.CUTOFF
-@_INTERVALS
-@shared.WRITING
-@_FIGURE
-@shared.LOOK
-@shared.READING
-def roc(file: str, **options: Any) -> None:
+def roc(
+    file: str,
+    outcome: Outcome,
+    events: shared.Events,
+    asked: _Asked,
+    horizons: shared.Horizons,
+    estimate: shared.Estimate,
+    cutoff: shared.Cutoff,
+    intervals: IntervalOptions,
+    writing: Writing,
+    figure: _Figure,
+    look: Look,
+    patients: Patients,
+    format: Format,
+) -> None:
     """Time-dependent AUCs, and the figure of their curves.
 
-    FILE is a text table or an Excel workbook; - is standard input.
+    FILE is a text table, a workbook, a GEO series matrix, or an SPSS, Stata or
+    SAS file; - is standard input.
 
     \b
     Example:
       survroc roc risk.txt --time futime --event fustat --score riskScore \\
           --time-unit days -o roc.pdf
     """
-    check_outputs(options, file)
-    require(options, "compare", "reference")
-    require(options, "output", "bands", "plot_auc")
-    require(options, "cutoff", "at_least")
-    data = read_table(file, **shared.READING.given(options))
-    require_columns(data, options, "time", "event", "score")
-    columns = shared.OUTCOME.given(options) | _WHAT.given(options)
-    result = survival_roc(data=data, **columns, **shared.ESTIMATE.given(options))
-    table = result.to_frame() if options["points"] else _table(result, options)
-    deliver(table, lambda: _draw(result, options), options)
-
-
-def _table(result: SurvivalROC, options: Options) -> pd.DataFrame:
-    """Return the summary, with the columns of everything else that was asked for."""
-    table, intervals = result.summary(), _INTERVALS.given(options)
-    notes = table.pop("note")
-    if options["ci"]:
-        extra = result.confidence_interval(**intervals)
-        for place, name in enumerate(["se", "low", "high"], start=list(table).index("auc") + 1):
-            table.insert(place, name, extra[name])
-        table[["interval", "n_failed"]] = extra[["interval", "n_failed"]]
-    if options["compare"]:
-        extra = result.compare(options["reference"], **intervals)
-        extra = extra.rename(columns={side: f"difference_{side}" for side in ("low", "high")})
-        wanted = ["reference", "difference", "difference_low", "difference_high", "p_value"]
-        table = table.merge(extra[_KEY + wanted], "left", _KEY)
-    if isinstance(options["cutoff"], str):
-        extra = result.best_cutoff(options["cutoff"], at_least=options["at_least"])
-        notes = notes.where(notes != "", extra["note"])
-    elif options["cutoff"] is not None:
-        intervals.pop("simultaneous", None)
-        extra = result.at_cutoff(options["cutoff"], ci=options["ci"], **intervals)
-    if options["cutoff"] is not None:
-        table = table.join(extra[[name for name in extra if name not in [*table, "note"]]])
-    return table.assign(note=notes)
-
-
-def _draw(result: SurvivalROC, options: Options) -> Any:
-    common = shared.LOOK.given(options) | _INTERVALS.given(options)
-    if options["plot_auc"]:
-        return result.plot_auc(ci=options["ci"], **common)
-    min_auc = options["min_auc"]
-    return result.plot(
-        min_auc={None: "auto", "none": None}.get(min_auc, min_auc),
-        ci=options["ci"],
-        bands=options["bands"],
-        overlay=options["overlay"],
-        footnote=not options["no_footnote"],
-        **shared.CUTOFF.given(options),
-        **common,
+    check_outputs(writing, file)
+    require("compare", "reference")
+    require("output", "bands", "plot_auc")
+    require("cutoff", "at_least")
+    exclude("points", "compare")
+    exclude("plot_auc", "min_auc", "overlay", "bands")
+    source = read_patients(file, patients, format)
+    source.require_columns({**outcome, **asked}, "time", "event", "score")
+    source.use(*asked["score"], asked.get("by"), estimate.get("entry"))
+    source.put_in_order(asked["score"], patients)
+    time, event = source.follow_up(outcome)
+    result = survival_roc(
+        time,
+        event,
+        asked["score"],
+        data=source.table,
+        by=asked.get("by"),
+        **events,
+        **horizons,
+        **estimate,
     )
+
+    def draw() -> Panels:
+        if "plot_auc" in figure:
+            return result.plot_auc(ci="ci" in asked, **look, **intervals)
+        min_auc = figure.get("min_auc", "auto")
+        return result.plot(
+            min_auc=None if min_auc == "none" else min_auc,
+            ci="ci" in asked,
+            bands="bands" in figure,
+            overlay=figure.get("overlay"),
+            footnote="no_footnote" not in figure,
+            **cutoff,
+            **look,
+            **intervals,
+        )
+
+    table = result.to_frame() if "points" in asked else _table(result, asked, cutoff, intervals)
+    deliver(table, draw, writing)
+
+
+def _table(
+    result: SurvivalROC, asked: _Asked, cutoff: shared.Cutoff, intervals: IntervalOptions
+) -> pd.DataFrame:
+    """Return the summary, with the columns of everything else that was asked for."""
+    table = result.summary()
+    notes = table.pop("note")
+    if "ci" in asked:
+        limits = result.confidence_interval(**intervals)
+        after_auc = list(table).index("auc") + 1
+        for place, name in enumerate(["se", "low", "high"], start=after_auc):
+            table.insert(place, name, limits[name])
+        table[["interval", "n_failed"]] = limits[["interval", "n_failed"]]
+    if "compare" in asked:
+        tests = result.compare(asked.get("reference"), **intervals)
+        tests = tests.rename(columns={"low": "difference_low", "high": "difference_high"})
+        wanted = ["reference", "difference", "difference_low", "difference_high", "p_value"]
+        table = table.merge(tests[_KEY + wanted], "left", _KEY)
+    if "cutoff" in cutoff:
+        pointwise = intervals.copy()
+        pointwise.pop("simultaneous", None)
+        rates = result.at_cutoff(
+            cutoff["cutoff"], at_least=cutoff.get("at_least"), ci="ci" in asked, **pointwise
+        )
+        notes = notes.where(notes != "", rates.pop("note"))
+        table = table.join(rates.drop(columns=list(table), errors="ignore"))
+    return table.assign(note=notes)
