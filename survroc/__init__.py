@@ -23,10 +23,11 @@ from survroc.messages import SurvrocWarning
 from survroc.output import *
 from survroc.output import __all__ as _output
 from survroc.plotting.saving import save_figure
+from survroc.reporting.analysis import report
+from survroc.reporting.result import Report
+from survroc.version import __version__ as __version__
 
-__version__ = "0.2.0"
-
-__all__ = ["SurvrocWarning", "load_example", "save_figure"]
+__all__ = ["Report", "SurvrocWarning", "load_example", "report", "save_figure"]
 __all__ += _binary
 __all__ += _cox
 __all__ += _groups

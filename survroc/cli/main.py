@@ -2,7 +2,6 @@
 
 import errno
 import io
-import re
 import sys
 import warnings
 
@@ -10,6 +9,8 @@ import click
 
 from survroc import __version__
 from survroc.cli.binary import binary
+from survroc.cli.report import report
+from survroc.cli.respelling import respell
 from survroc.cli.roc import roc
 from survroc.cli.screen import screen
 from survroc.input.errors import InputError
@@ -29,7 +30,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         def say(kind: str, message: object) -> None:
             command = self.commands[ctx.invoked_subcommand or "roc"]
-            click.echo(f"{kind}: {_respell(str(message), command)}", err=True)
+            click.echo(f"{kind}: {respell(str(message), command)}", err=True)
 
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say("Warning", message)
@@ -49,28 +50,6 @@ class _Commands(click.Group):
         ctx.exit(2)
 
 
-def _respell(message: str, command: click.Command) -> str:
-    """Turn each `name=value` of a library message into the command's option."""
-    known = {
-        option
-        for parameter in command.params
-        for option in parameter.opts + parameter.secondary_opts
-    }
-
-    def option(match: re.Match[str]) -> str:
-        argument, value = match.groups()
-        name = (
-            "cutoff" if argument in ("rule", "value", "threshold") else argument.replace("_", "-")
-        )
-        if f"--{name}" not in known:
-            return match[0]
-        if value in (None, "True"):
-            return f"--{name}"
-        return f"--{name} " + re.sub(r"^'([\w.,-]+)'$", r"\1", value)
-
-    return " ".join(re.sub(r"`(\w+)(?:=([^`]+))?`", option, message).splitlines())
-
-
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="survroc")
 def cli() -> None:
@@ -84,6 +63,7 @@ def cli() -> None:
 
 
 cli.add_command(roc)
+cli.add_command(report)
 cli.add_command(binary)
 cli.add_command(screen)
 

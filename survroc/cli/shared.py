@@ -53,11 +53,11 @@ def _estimator_option(option: Option) -> click.Option:
     return single(f"--{option.name}", text, float)
 
 
-METHOD = choice("--method", "The estimator.  [default: km]", list(ESTIMATORS))
+ESTIMATOR_OPTIONS = [_estimator_option(option) for option in OPTIONS.values()]
 ESTIMATE = [
-    METHOD,
+    choice("--method", "The estimator.  [default: km]", list(ESTIMATORS)),
     column("--entry", "km, nne: the time of delayed entry."),
-    *map(_estimator_option, OPTIONS.values()),
+    *ESTIMATOR_OPTIONS,
 ]
 
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.transforms import offset_copy
 from matplotlib.typing import ColorType
 
 from survroc.arguments import Panels
 from survroc.arrays import Floats
-from survroc.plotting import canvas, style
+from survroc.plotting import style
+from survroc.plotting.panels import along, draw_panels, footnote, message, place_legend
 
 _RESOLUTION = 4000  # cells along each axis: finer than a pixel of a 7-inch figure at 300 dpi
-_HEADLINE = 0.3  # inches
+_DIAGONAL = np.array([0.0, 1.0])
 _CURVE = "survroc-curve-"  # marks our curves, so that a second call adds to the first's legend
 
 
@@ -73,20 +73,7 @@ def draw_roc(
     panels: list[Panel], ax: "Panels | None", title: str | None, width: float | None
 ) -> Panels:
     """Draw each panel; return the axes, or an array of several."""
-    axes = canvas.panels(ax, len(panels), width)
-    several = len(axes) > 1
-    added = max(
-        _draw(one, panel, panel.title if several else title or panel.title)
-        for one, panel in zip(axes, panels, strict=True)
-    )
-    if several and title:
-        added += _HEADLINE
-    if ax is None:
-        canvas.heighten(axes[0], added)
-    if not several:
-        return axes[0]
-    style.headline(axes, title)
-    return np.array(axes, dtype=object)
+    return draw_panels(panels, _draw, ax, title, width)
 
 
 def curves_on(ax: Axes | None) -> list[Line2D]:
@@ -105,22 +92,31 @@ def thin(fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
 
 
 def _draw(ax: Axes, panel: Panel, title: str | None) -> float:
-    """Return the height, in inches, of what was put above and below the axes."""
+    """Return the height, in inches, of what was put under the axes."""
     size = style.dress(ax, "False positive rate", "True positive rate", title)
     if not curves_on(ax):
-        ax.plot([0, 1], [0, 1], color=style.GREY, linestyle="--", linewidth=0.7, zorder=1)
+        ax.plot(_DIAGONAL, _DIAGONAL, color=style.GREY, linestyle="--", linewidth=0.7, zorder=1)
     ticks = np.linspace(0, 1, 6)
     ax.set(xlim=(0, 1), ylim=(0, 1), xticks=ticks, yticks=ticks, aspect="equal")
     for line in panel.lines:
         _draw_line(ax, line, size)
     if panel.message:
-        box = {"facecolor": "white", "edgecolor": "none"}
-        text = ax.text(0.5, 0.5, panel.message, ha="center", va="center", fontsize=size, bbox=box)
-        style.fit(text, canvas.room(ax)[0] * 0.9)
-    below = _footnotes(ax, panel.footnotes, size)
+        message(ax, panel.message, size)
+    below = footnote(ax, "\n".join(panel.footnotes), size)
     if panel.lines:
-        below += _legend(ax, panel.legend_title, size, below)
-    return below + (style.inches(ax.title)[1] + 0.08 if title else 0)
+        curves = curves_on(ax)
+        drawn = [along(*np.asarray(curve.get_xydata()).T) for curve in curves]
+        obstacles = np.hstack([along(_DIAGONAL, _DIAGONAL), *drawn])
+        below += place_legend(
+            ax,
+            curves,
+            panel.legend_title,
+            size,
+            corners=["lower right"],
+            obstacles=obstacles,
+            below=below,
+        )
+    return below
 
 
 def _draw_line(ax: Axes, line: Line, size: float) -> None:
@@ -136,60 +132,3 @@ def _draw_line(ax: Axes, line: Line, size: float) -> None:
     plot(*points, linewidth=size / 7, label=line.label, gid=f"{_CURVE}{number}", zorder=3)
     if line.point is not None:
         plot(*line.point, "o", markersize=size / 1.6, markeredgecolor="white", zorder=4)
-
-
-def _footnotes(ax: Axes, footnotes: list[str], size: float) -> float:
-    if not footnotes:
-        return 0
-    text = ax.annotate(
-        "\n".join(footnotes),
-        xy=(1, 0),
-        xycoords=("axes fraction", ax.xaxis.label),
-        xytext=(0, -4),
-        textcoords="offset points",
-        ha="right",
-        va="top",
-        fontsize=max(size - 2, style.SMALLEST),
-        color="#444444",
-        annotation_clip=False,
-    )
-    # No wider than the axes: the margin is left for a renderer that sets the letters wider.
-    style.fit(text, min(canvas.room(ax)))
-    return style.inches(text)[1] + 0.06
-
-
-def _legend(ax: Axes, title: str, size: float, below: float) -> float:
-    """Fit the legend under the curves, or else under the axes; return the height added."""
-    curves, side = curves_on(ax), min(canvas.room(ax))
-    labels = [str(curve.get_label()) for curve in curves]
-    for points in [*np.arange(size - 1, style.SMALLEST + 0.5, -0.5), style.SMALLEST + 0.5]:
-        made = style.legend(ax, curves, labels, title, points, loc="lower right", borderaxespad=0.2)
-        width, height = style.inches(made)
-        left, top = 1 - width / side, height / side
-        is_under_diagonal = top < left
-        if is_under_diagonal and not any(_crosses(curve, left, top) for curve in curves):
-            return 0
-    if not isinstance(canvas.root(ax), canvas.PrintFigure):  # the room around it is not ours
-        made.set_frame_on(True)
-        made.get_frame().set(facecolor="white", edgecolor="none", alpha=0.9)
-        return 0
-    under = offset_copy(ax.transAxes, canvas.root(ax), y=-(below + size * 3.4 / 72))
-    made = style.legend(
-        ax,
-        curves,
-        labels,
-        title,
-        points,
-        loc="upper center",
-        ncols=max(1, int(side / width)),
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=under,
-        columnspacing=1,
-    )
-    return style.inches(made)[1] + 0.05
-
-
-def _crosses(curve: Line2D, left: float, top: float) -> bool:
-    """Whether a curve enters the lower right corner that has these edges."""
-    fpr, tpr = np.asarray(curve.get_xydata()).T
-    return bool(((fpr > left) & (tpr < top)).any() or np.interp(left, fpr, tpr) < top)

@@ -44,7 +44,7 @@ def test_importing_loads_nothing_slow():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
-@pytest.mark.parametrize("command", ["", "roc", "binary", "screen"])
+@pytest.mark.parametrize("command", ["", "roc", "report", "binary", "screen"])
 def test_help_shows_an_example(command):
     assert "Example" in run(f"{command} --help").stdout
     assert sr.__version__ in run("--version").stdout

@@ -47,6 +47,7 @@ FIGURES = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:No curve has an AUC")
 @pytest.mark.parametrize("width", [3.5, 7])
 @pytest.mark.parametrize("name", FIGURES)
 def test_nothing_is_clipped_or_overlaps_and_no_style_leaks(simulated, name, width):
