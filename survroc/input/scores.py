@@ -12,9 +12,11 @@ from survroc.arrays import Floats
 from survroc.input.columns import describe_cell
 from survroc.input.errors import UnorderedError
 from survroc.input.labels import ABSENT, to_groups
-from survroc.input.numbers import is_mostly_text, narrow_type, read_number, to_numbers
+from survroc.input.numbers import is_mostly_text, is_number, narrow_type, read_number, to_numbers
 from survroc.input.spelling import MISSING, folded
 from survroc.messages import listing, quoted
+
+_MOST_NUMBERED_LEVELS = 5  # as 0 to 4 beside "1a" and "2b"; a column with more is a measurement
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def to_score(column: pd.Series) -> tuple[Floats, Levels]:
     try:
         return to_numbers(column), Levels(stored_as=narrow_type(column))
     except ValueError:
-        if is_mostly_text(column):
+        n_numbers = sum(is_number(str(cell)) for cell in column.unique())
+        if is_mostly_text(column) and n_numbers <= _MOST_NUMBERED_LEVELS:
             raise needs_order(column) from None
         raise
 

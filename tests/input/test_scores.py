@@ -75,6 +75,12 @@ def test_a_stray_word_among_numbers_is_no_category():
         to_score(pd.Series(["1", "2", ">60", "NA", "NA", "NA"], name="age"))
 
 
+def test_numbers_of_which_most_are_mistyped_are_no_categories():
+    cells = [f"0.{digit}" for digit in range(6)] + [f"(0.{digit})" for digit in range(9)]
+    with pytest.raises(ValueError, match=r"'\(0.0\)' in data row 7, which is not a number"):
+        to_score(pd.Series(cells, name="risk"))
+
+
 def test_in_order():
     column = pd.Series(["g2", "G1 ", "unknown", "G3"], name="grade")
     values, levels = to_score(in_order(column, ["G3", "G2", "G1"]))
