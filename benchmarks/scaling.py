@@ -48,8 +48,8 @@ class Inputs:
     def binary(self, name: str = "score") -> sr.BinaryROC:
         return sr.binary_roc(self.event, self.table[name])
 
-    def groups(self) -> Job:
-        return partial(sr.risk_groups, *self.outcome, self.score)
+    def groups(self) -> sr.RiskGroups:
+        return sr.risk_groups(*self.outcome, self.score)
 
     def drawn(self, plot: Job) -> Job:
         def draw() -> None:
@@ -122,12 +122,12 @@ CALLS: list[tuple[str, int, Callable[[Inputs], Job]]] = [
         10**6,
         lambda d: partial(sr.Signature.from_coefficients(d.genes.iloc[0]).predict, d.genes),
     ),
-    ("`risk_groups`", 10**5, lambda d: d.groups()),
-    ("its `.plot` to PDF", 10**5, lambda d: d.drawn(d.groups()().plot)),
+    ("`risk_groups` with its summary", 10**5, lambda d: lambda: d.groups().summary()),
+    ("its `.plot` to PDF", 10**5, lambda d: d.drawn(d.groups().plot)),
     (
         "its `.plot_scores` to PDF",
         10**5,
-        lambda d: d.drawn(partial(d.groups()().plot_scores, d.genes)),
+        lambda d: d.drawn(partial(d.groups().plot_scores, d.genes)),
     ),
     ("`read_table`", 10**6, lambda d: partial(sr.read_table, d.path)),
     ("`save_table`", 10**5, lambda d: partial(sr.save_table, d.table, d.folder / "saved.csv")),

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TypeVar, cast
 
 import numpy as np
@@ -57,6 +58,7 @@ def in_batches(
     return cast(Arrays, tuple(np.concatenate(parts) for parts in zip(*results, strict=True)))
 
 
+@cache  # once in a process is enough
 def reuse_memory() -> None:
     """Prepare for many short-lived arrays, which can halve their cost."""
     # glibc hands freed memory back to the system, only to fault it in again for the next array,
