@@ -261,9 +261,14 @@ def _risks(model: _Estimator, times: Floats, question: Question, features: pd.Da
     curves = model.predict_survival_function(_as_fitted(model, features))
     steps = getattr(curves[0], "x", None)  # the times at which every patient's curve can fall
     if steps is None:
-        return 1 - np.array([curve(times) for curve in curves], dtype=float).T
+        return 1 - _survival(curves, times)
     _check_time_unit(model, float(steps[-1]), times, question)
-    within = times.clip(steps[0], steps[-1])
-    survival = np.array([curve(within) for curve in curves], dtype=float).T
+    survival = _survival(curves, times.clip(steps[0], steps[-1]))
     survival[times < steps[0]] = 1
     return 1 - survival
+
+
+def _survival(curves: Sequence[Callable[..., Floats]], times: Floats) -> Floats:
+    """Return (times, patients) values. Given a single time, a curve answers with a bare number."""
+    values = np.array([curve(times) for curve in curves], dtype=float)
+    return values.reshape(len(curves), len(times)).T

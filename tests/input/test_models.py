@@ -27,7 +27,7 @@ class Curve:
 
     def __call__(self, times):
         assert self.x[0] <= min(times) <= max(times) <= self.x[-1]
-        return self.y[np.searchsorted(self.x, times, side="right") - 1]
+        return self.y[np.searchsorted(self.x, times, side="right") - 1].squeeze()
 
 
 class Forest(BaseEstimator):
@@ -81,6 +81,7 @@ def test_an_estimator_alone_in_a_pipeline_or_in_a_search(data):
     for model in (Forest(), pipeline, GridSearchCV(Forest(), {"depth": [1, 2]}, cv=2)):
         close(predicted(model.fit(X), data), data["bilirubin"])
         close(predicted(model, data, "risk"), risks)
+        close(predicted(model, data, "risk", times=1825)[0], risks[0])
 
 
 def test_a_model_that_predicts_time_is_turned_round(data):
