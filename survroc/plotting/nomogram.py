@@ -21,6 +21,7 @@ from survroc.plotting.sheet import LINE, Sheet, text_height
 
 _NAME_SHARES = (0.27, 0.36)  # of the width: longer names are wrapped, and longer words broken
 _TOTAL = "Total points"
+_LONG_LEADER = 4  # in multiples of the font size
 _PATIENT = "#d62728"
 _RARE = 0.01  # survival within this of 0 or 1 is not worth a stretch of the total's axis
 # The survivals to label, the most wanted first; finer ones are added to an axis with too few.
@@ -148,7 +149,9 @@ def _lay_out(sheet: Sheet, nomogram: Nomogram, size: float) -> _Layout:
         lines = _term_lines(term, scale, placer)
         if nomogram.patient is not None:
             points = nomogram.patient[place]
-            lines[0].mark = Tick(scale(points), f"{points:.1f}")
+            mark = Tick(scale(points), f"{points:.1f}")
+            gaps = [min(abs(label.x - mark.x) for label in line.labels) for line in lines]
+            lines[int(np.argmin(gaps))].mark = mark  # on the copy that has the patient's level
         terms += lines
 
     totals = _Scale(_total_range(nomogram), inches)
@@ -183,12 +186,25 @@ def _ruler(name: str, scale: _Scale, placer: Placer, above: bool) -> _Line:
 
 
 def _term_lines(term: NumberAxis | LevelAxis, scale: _Scale, placer: Placer) -> list[_Line]:
+    """Return a term's axis, or several copies of it where its levels need more room."""
     if isinstance(term, LevelAxis):
-        ticks = [Tick(scale(at), text) for at, text in zip(term.points, term.levels, strict=True)]
+        copies = _level_labels(term, scale, placer)
     else:
-        ticks = _number_ticks(term, scale, placer)
-    places = [*map(scale, term.points), *(tick.x for tick in ticks)]
-    return [_Line(term.name, (min(places), max(places)), each) for each in placer.all_of(ticks)]
+        copies = placer.all_of(_number_ticks(term, scale, placer))
+    places = [*map(scale, term.points), *(label.x for labels in copies for label in labels)]
+    return [_Line(term.name, (min(places), max(places)), labels) for labels in copies]
+
+
+def _level_labels(term: LevelAxis, scale: _Scale, placer: Placer) -> list[list[Label]]:
+    levels = list(zip(term.points, term.levels, strict=True))
+    copies = placer.all_of([Tick(scale(points), level) for points, level in levels])
+    shift = max(abs(label.text_x - label.x) for labels in copies for label in labels)
+    if shift <= _LONG_LEADER * placer.size / 72:
+        return copies
+    # So far from their ticks, the levels cannot be read off the axis, so each says its points.
+    return placer.all_of(
+        [Tick(scale(points), f"{level} ({points:.1f}\N{NO-BREAK SPACE}pts)") for points, level in levels]
+    )
 
 
 def _number_ticks(term: NumberAxis, scale: _Scale, placer: Placer) -> list[Tick]:

@@ -51,7 +51,7 @@ class Sheet:
     def wrap(self, text: str, size: float, width: float) -> str:
         """Break a text into lines of at most this many inches."""
         if self.measure(text, size) <= width:
-            return text
+            return text.replace("\N{NO-BREAK SPACE}", " ")
         return style.fit(self._probe(text, size, False), width / _SLACK).get_text()
 
     def write(self, x: float, y: float, text: str, size: float, **looks: object) -> Text:

@@ -28,7 +28,8 @@ def read_axes(ax):
             name = min(names, key=lambda text: abs(text.get_position()[1] - leader[0, 1]))
             nearest = np.hypot((ends - leader[-1, 0]) / 20, heights - leader[-1, 1]).argmin()
             ticks = axes.setdefault("".join(name.get_text().split()), {})
-            ticks["".join(labels[nearest].get_text().split())] = leader[0, 0]
+            text = "".join(labels[nearest].get_text().split())
+            ticks[text.removesuffix(f"({leader[0, 0]:.1f}pts)")] = leader[0, 0]
     return axes
 
 
@@ -96,6 +97,7 @@ def test_no_label_overlaps_another_however_crowded(awkward, width):
     ax = model.plot_nomogram(width=width, patient=table.iloc[3], title="标题")
     assert_fit_to_print(ax, width)
     assert_reads_as_predicted(ax, model, table, [1, 3, 5])
+    assert sum(text.get_text().endswith("pts)") for text in ax.texts) >= 14
     assert list(read_axes(ax)["yes"]) in (["0", "1"], ["1", "0"])
     assert len(read_axes(ax)["3-yearsurvival"]) >= 4
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from survroc.analyses.common.estimable import EstimableHorizons, report_horizons
+from survroc.analyses.common.estimable import FEW, EstimableHorizons, report_horizons
 from survroc.analyses.common.options import for_each
 from survroc.analyses.common.results import Tabular
 from survroc.analyses.cox.fitted import NamedCox
@@ -70,7 +70,7 @@ class CoxValidation(Tabular):
         if self.n_failed <= _MANY_FAILED * self.n_resamples:
             return
         table = self._model.table(univariate=False, level=0.95)
-        rare = table[(table["level"] != "") & (table["n_events"] < 5)]
+        rare = table[(table["level"] != "") & (table["n_events"] < FEW)]
         causes = [
             f"level {quoted(row.level)} of {quoted(row.term)} has {counted(count, 'event')}"
             for row, count in zip(rare.itertuples(), rare["n_events"], strict=True)
@@ -220,7 +220,8 @@ class CoxValidation(Tabular):
             series.append(Series(name, color, (grid, after), predictions=self._risks[slot]))
             if apparent:
                 series.append(Series(f"{name}, apparent", color, (grid, before), linestyle=":"))
-        footnote = f"Corrected for optimism by {counted(self.n_resamples, 'resample')}"
+        used = counted(self.n_resamples - self.n_failed, "resample")
+        footnote = f"Corrected for optimism by {used}"
         return draw_calibration([Panel(series, footnote=footnote)], ax, title, width)
 
 
