@@ -12,7 +12,7 @@ import numpy as np
 
 from survroc.arrays import Bools, Floats, Ints
 from survroc.estimators.calibration import Spline, calibration_curve
-from survroc.estimators.concordance import c_index
+from survroc.estimators.concordance import c_index_batch
 from survroc.estimators.cox.likelihood import Likelihood, RiskSets
 from survroc.estimators.cox.model import weighted_sum
 from survroc.estimators.cox.newton import fit_batch
@@ -36,7 +36,7 @@ class Optimism:
         """Return the model's measures on its own subjects, where the slope is 1 by construction."""
         predictor = weighted_sum(self.coefficients[None], self.x)
         return np.concatenate(
-            [c_index(self._unlimited, predictor[0]), [1], self._auc(predictor)[0]]
+            [c_index_batch(self._unlimited, predictor), [1], self._auc(predictor)[0]]
         )
 
     def of_measures(self, counts: Ints) -> Floats:
@@ -48,12 +48,10 @@ class Optimism:
         everyone = RiskSets.of(self.follow_up.time, self.follow_up.is_event)
         slopes = fit_batch(everyone, predictors[:, None], np.ones((len(fitted), 1)))
         optimism[fitted, SLOPE] = 1 - slopes.coefficients[:, 0]
-        auc_on_original = self._auc(predictors)
-        for row, predictor, auc in zip(fitted, predictors, auc_on_original, strict=True):
-            drawn = _positions(counts[row])
-            on_resample = c_index(self._unlimited.take(drawn), predictor[drawn])[0]
-            optimism[row, C_INDEX] = on_resample - c_index(self._unlimited, predictor)[0]
-            optimism[row, FIRST_AUC:] = self._auc(predictor[None], counts[row, None])[0] - auc
+        counts, unlimited = counts[fitted], self._unlimited
+        c_on_resample = c_index_batch(unlimited, predictors, counts)
+        optimism[fitted, C_INDEX] = c_on_resample - c_index_batch(unlimited, predictors)
+        optimism[fitted, FIRST_AUC:] = self._auc(predictors, counts) - self._auc(predictors)
         return optimism
 
     def apparent_calibration(self, risks: Floats, grid: Floats) -> Floats:
@@ -100,10 +98,6 @@ class Optimism:
             return np.empty((len(predictors), 0))
         auc = self.estimator.auc(self.follow_up, Ranking.of(predictors), counts)
         return np.where(self.follow_up.estimable(counts), auc.clip(0, 1), np.nan)
-
-
-def _positions(counts: Ints) -> Ints:
-    return np.arange(len(counts)).repeat(counts)
 
 
 def _curves(

@@ -15,7 +15,7 @@ from survroc.arguments import Table
 from survroc.arrays import Floats, Ints
 from survroc.input.columns import as_frame, describe_cell, find_column
 from survroc.input.labels import to_groups
-from survroc.input.numbers import read_number, to_numbers
+from survroc.input.numbers import is_mostly_text, read_number, to_numbers
 from survroc.input.spelling import folded, tidy
 from survroc.messages import counted, listing, quoted, warn
 
@@ -176,20 +176,9 @@ def _holds_numbers(column: pd.Series) -> bool:
     """Whether a column is numbers, perhaps stored as text, perhaps with a stray word to report."""
     if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "b":
         return False
-    if column.dtype.kind != "O":
-        return True
-    counts = column.value_counts()
-    numbers = words = 0
-    for cell, count in counts.items():
-        if isinstance(cell, bool | np.bool_):
-            return False
-        number = read_number(cell, ".")
-        number = read_number(cell, ",") if number is None else number
-        if number is None:
-            words += count
-        elif not np.isnan(number):
-            numbers += count
-    return numbers > words
+    if column.dtype.kind == "O" and pd.api.types.infer_dtype(column) == "boolean":
+        return False  # True and False with missing values
+    return not is_mostly_text(column)
 
 
 def _without_empty_levels(term: Term, values: Floats, was_chosen: bool) -> tuple[Term, Floats]:

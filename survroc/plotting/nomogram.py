@@ -203,7 +203,10 @@ def _level_labels(term: LevelAxis, scale: _Scale, placer: Placer) -> list[list[L
         return copies
     # So far from their ticks, the levels cannot be read off the axis, so each says its points.
     return placer.all_of(
-        [Tick(scale(points), f"{level} ({points:.1f}\N{NO-BREAK SPACE}pts)") for points, level in levels]
+        [
+            Tick(scale(points), f"{level} ({points:.1f}\N{NO-BREAK SPACE}pts)")
+            for points, level in levels
+        ]
     )
 
 

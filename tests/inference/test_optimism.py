@@ -61,7 +61,7 @@ def test_stopped_as_early_as_rms_stops_they_give_its_optimism(
 
 
 @pytest.mark.parametrize(
-    ("method", "terms"), [("km", ["x0", "x4"]), ("ipcw", ["x1"]), ("ipcw", ["x2", "x3"])]
+    ("method", "terms"), [("km", ["x0", "x4"]), ("ipcw", ["x1"]), ("nne", ["x2", "x3"])]
 )
 def test_the_auc_and_calibration_follow_their_definition(table, resamples, method, terms):
     optimism, counts = prepare(table, terms, resamples, method)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -15,6 +16,7 @@ STAGE = Encoding((Term("age"), Term("stage", ("I", "II", "III"), "II")))
     [
         (["T10", "T2", "T1 ", "unknown", None], None, ("T1", "T2", "T10"), "T1"),
         (["III", "IV", "I", "II"], "ii", ("I", "II", "III", "IV"), "II"),
+        (pd.array(["b", "a", None], pd.ArrowDtype(pa.string())), None, ("a", "b"), "a"),
         ([True, False], None, ("False", "True"), "False"),
         ([True, False, None], True, ("False", "True"), "True"),
         ([10.0, 2.0, np.nan], 10, ("2", "10"), "10"),

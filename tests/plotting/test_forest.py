@@ -170,6 +170,7 @@ def test_it_fits_one_cell_of_a_larger_figure(model, layout):
         (WILD[:0], {}, "has 0 rows"),
         (pd.concat([WILD] * 100), {}, "has 600 rows"),
         (WILD.drop(columns="hazard_ratio"), {}, "no column 'hazard_ratio'"),
+        (WILD.drop(columns="high"), {}, "only one of the columns"),
         (WILD.assign(hazard_ratio=-0.7), {}, "not coefficients"),
         (WILD, {"xlim": (0, 5)}, "two rising hazard ratios above 0"),
         (WILD, {"width": 1.5}, "do not fit"),

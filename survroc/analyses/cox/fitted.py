@@ -73,9 +73,9 @@ class NamedCox:
             {
                 "term": names,
                 "level": levels,
-                "n": sizes,
+                "n": np.array(sizes),
                 **estimates,
-                "n_events": events,
+                "n_events": np.array(events),
                 "note": notes,
             }
         )

@@ -155,6 +155,8 @@ def _column(table: pd.DataFrame, name: str) -> Floats:
 def _numbers(table: pd.DataFrame) -> list[tuple[float, float, float, float]]:
     """Return each row's hazard ratio, limits and p-value."""
     name = table.columns[find_column(table.columns, "hazard_ratio", "table")]
+    if ("low" in table.columns) != ("high" in table.columns):
+        raise ValueError("The table has only one of the columns 'low' and 'high'. Give it both.")
     ratio, low, high, p_value = (_column(table, each) for each in (name, "low", "high", "p_value"))
     if (wrong := (ratio < 0) | (low < 0) | (low > ratio) | (high < ratio)).any():
         raise ValueError(
