@@ -32,7 +32,7 @@ def fit_rows(n: int, shape: str, folder: Path) -> Iterator[Row]:
     theirs = in_r("fit", table, folder, script="cox.R")
     if theirs is not None:
         agree(fit(table).summary()["coefficient"], theirs[1:], 1e-6)
-        yield row(f"`cox_model`, {n:,}, {shape}", lambda: fit(table), "R `coxph`", theirs[0], 2)
+        yield row(f"`cox_model`, {n:,}, {shape}", lambda: fit(table), "R `coxph`", theirs[0])
 
 
 def validate_rows(n: int, folder: Path) -> Iterator[Row]:
@@ -49,7 +49,6 @@ def validate_rows(n: int, folder: Path) -> Iterator[Row]:
             lambda times=times: model.validate(times=times, n_resamples=20).summary(),
             "R `rms::validate`",
             theirs[0],
-            3,
         )
 
 

@@ -68,6 +68,7 @@ def test_each_row_has_its_numbers_and_its_marks(model):
     intervals = [line.get_xdata() for line in marks(ax, "interval")]
     assert_allclose(intervals, summary[["low", "high"]].dropna())
     assert marks(ax, "arrow") == []
+    assert [line.get_xdata().tolist() for line in ax.lines if line.is_dashed()] == [[1, 1]]
 
 
 @pytest.mark.parametrize("width", [3.5, 7])
@@ -77,10 +78,14 @@ def test_univariate_beside_adjusted(model, width):
     assert texts.count("HR (90% CI)") == (2 if width == 7 else 1)
     assert texts.index("Univariate") < texts.index("Adjusted")
     places = []
-    for color, univariate in [("blue", True), ("red", False)]:
+    for color, shape, univariate in [("blue", "o", True), ("red", "s", False)]:
         table = model.summary(univariate, confidence_level=0.9).dropna()
         drawn = [mark.get_xdata()[0] for mark in marks(ax, "estimate") if mark.get_color() == color]
         assert_allclose(drawn, table["hazard_ratio"])
+        key, *own = (line for line in ax.lines if line.get_color() == color)
+        name = ax.texts[texts.index("Univariate" if univariate else "Adjusted")]
+        assert 0 < name.get_position()[0] - key.get_xdata()[0] < 0.05
+        assert {line.get_marker() for line in [key, *own]} & {"o", "s"} == {shape}
         last = ratio_text(*table.iloc[-1][["hazard_ratio", "low", "high"]])
         places.append(ax.texts[texts.index(last)].get_position())
     assert places[0] < places[1]  # the univariate number is to the left, or above

@@ -94,12 +94,22 @@ def awkward():
 @pytest.mark.parametrize("width", [3.5, 7])
 def test_no_label_overlaps_another_however_crowded(awkward, width):
     model, table = awkward
-    ax = model.plot_nomogram(width=width, patient=table.iloc[3], title="标题")
+    patient = table.iloc[3]
+    ax = model.plot_nomogram(width=width, patient=patient, title="标题")
+    on_site = [line for line in ax.lines if line.get_gid() == "patient"][1].get_xydata()[0]
+    ticks = [each.get_segments() for each in ax.collections if each.get_gid() == "ticks"]
+    assert any(np.allclose(leader[0], on_site) for leaders in ticks for leader in leaders)
     assert_fit_to_print(ax, width)
     assert_reads_as_predicted(ax, model, table, [1, 3, 5])
     assert sum(text.get_text().endswith("pts)") for text in ax.texts) >= 14
     assert list(read_axes(ax)["yes"]) in (["0", "1"], ["1", "0"])
     assert len(read_axes(ax)["3-yearsurvival"]) >= 4
+
+
+def test_the_total_reaches_a_patient_beyond_hope(awkward):
+    model, table = awkward
+    ax = model.plot_nomogram(patient=table.iloc[table.iloc[:, 0].argmax()])
+    assert all(0 <= line.get_xdata()[0] <= 100 for line in ax.lines if line.get_gid() == "patient")
 
 
 def test_a_weak_model_still_has_a_scale_of_survival(pbc):

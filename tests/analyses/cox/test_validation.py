@@ -1,3 +1,4 @@
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,6 +49,18 @@ def test_the_seed_fixes_the_resamples(model):
     assert (first["optimism"] != other["optimism"]).all()
 
 
+def test_jobs_reach_joblib_and_change_nothing(model, monkeypatch):
+    expected, asked, parallel = model.validate(n_resamples=3).summary(), [], joblib.Parallel
+
+    def in_threads(n_jobs, **options):
+        asked.append(n_jobs)
+        return parallel(n_jobs, backend="threading", **options)
+
+    monkeypatch.setattr(joblib, "Parallel", in_threads)
+    assert_frame_equal(model.validate(n_resamples=3, n_jobs=2).summary(), expected)
+    assert asked == [2]
+
+
 def test_without_a_unit_there_are_no_horizons(gbsg2):
     validation = sr.cox_model("days", "event", ["nodes"], data=gbsg2).validate(n_resamples=2)
     assert validation.summary()["measure"].tolist() == ["c_index", "slope"]
@@ -85,6 +98,10 @@ def test_the_plot_draws_the_corrected_curves(model, gbsg2, width):
         assert_allclose(lines[name].get_xydata(), curve[["predicted", "corrected"]])
         assert_allclose(lines[f"{name}, apparent"].get_xydata(), curve[["predicted", "apparent"]])
         assert lines[name].get_color() == color
+    for patch, horizon in zip(ax.patches, [5, 2], strict=True):
+        heights, edges, floor = patch.get_data()
+        counts = np.histogram(model.predict_risk(years=horizon), edges)[0]
+        assert_allclose((heights - floor) / (heights - floor).max(), counts / counts.max())
     assert ax.get_title() == "Mine"
     assert_fit_to_print(ax, width)
     _, own = pyplot.subplots()
