@@ -2,6 +2,7 @@
 
 import math
 
+_SMALLEST_P = 0.001
 _EXTREME = 1000  # a ratio beyond this, or its inverse, is printed as a bound
 
 
@@ -36,4 +37,11 @@ def p_text(p_value: float) -> str:
     """Return a p-value to three decimals."""
     if math.isnan(p_value):
         return ""
-    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+    return f"<{_SMALLEST_P}" if p_value < _SMALLEST_P else f"{p_value:.3f}"
+
+
+def p_clause(p_value: float) -> str:
+    """Return "p < 0.001" or "p = 0.049", for a sentence or a legend."""
+    if math.isnan(p_value):
+        return "p not estimable"
+    return f"p < {_SMALLEST_P}" if p_value < _SMALLEST_P else f"p = {p_text(p_value)}"

@@ -1,6 +1,6 @@
 import pytest
 
-from survroc.output.estimates import p_text, ratio_text
+from survroc.output.estimates import p_clause, p_text, ratio_text
 
 NAN = float("nan")
 
@@ -21,3 +21,5 @@ def test_ratios_are_written_as_in_a_paper(numbers, text):
 
 def test_p_values_are_written_as_in_a_paper():
     assert [p_text(p) for p in (0.0009, 0.001, 0.0494, NAN)] == ["<0.001", "0.001", "0.049", ""]
+    assert [p_clause(p) for p in (0.0009, 0.0494)] == ["p < 0.001", "p = 0.049"]
+    assert p_clause(NAN) == "p not estimable"

@@ -94,7 +94,7 @@ def awkward():
 @pytest.mark.parametrize("width", [3.5, 7])
 def test_no_label_overlaps_another_however_crowded(awkward, width):
     model, table = awkward
-    patient = table.iloc[3]
+    patient = table[table["site"].str.endswith("site 13")].iloc[0]  # not on the first of its axes
     ax = model.plot_nomogram(width=width, patient=patient, title="标题")
     on_site = [line for line in ax.lines if line.get_gid() == "patient"][1].get_xydata()[0]
     ticks = [each.get_segments() for each in ax.collections if each.get_gid() == "ticks"]
