@@ -1,12 +1,14 @@
 """Save a table in the format that its file name calls for."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+import numpy as np
 import pandas as pd
 
 from survroc.arguments import FilePath, Table
-from survroc.frames import from_polars_frame, is_polars_frame
+from survroc.frames import from_polars_column, from_polars_frame, is_polars_column, is_polars_frame
 from survroc.output.exact import as_csv
 from survroc.output.files import write_whole
 from survroc.output.workbook import as_workbook
@@ -75,20 +77,22 @@ def table_format(path: FilePath) -> str:
 def _as_pandas(table: object) -> pd.DataFrame:
     if isinstance(table, pd.DataFrame):
         return table
+    if is_polars_column(table):
+        table = from_polars_column(table)
     if isinstance(table, pd.Series):
         return table.to_frame("value" if table.name is None else table.name)
     if isinstance(table, Result):
         return table.summary()
     if is_polars_frame(table):
         return from_polars_frame(table)
-    try:
-        return pd.DataFrame(table)  # type: ignore[call-overload]
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            "save_table writes a table (a pandas or polars DataFrame, or a dict of columns of "
-            f"one length) or a result's summary, which this {type(table).__name__} is not. "
-            "To save a figure, use save_figure."
-        ) from error
+    if isinstance(table, dict | list | np.ndarray):
+        with suppress(TypeError, ValueError):
+            return pd.DataFrame(table)
+    raise ValueError(
+        "save_table writes a table (a pandas or polars DataFrame, or a dict of columns of one "
+        f"length) or a result's summary, which this {type(table).__name__} is not. To save a "
+        "figure, use save_figure."
+    )
 
 
 def _with_index(table: pd.DataFrame) -> pd.DataFrame:

@@ -70,14 +70,19 @@ def _write_table(sheet: "Worksheet", table: pd.DataFrame, bold: "Format", day: "
     for position, (name, column) in enumerate(table.items()):
         sheet.write_string(0, position, str(name), bold)
         sheet.set_column(position, position, max(len(str(name)) + 2, 11))
-        if column.dtype == np.float32:  # so that 1.1 does not become 1.100000023841858
-            column = column.astype(str).astype(float)
-        cells = column.tolist()
+        cells = _python_values(column)
         for row in np.flatnonzero(present[:, position]).tolist():
             _write_cell(sheet, row + 1, position, cells[row], day)
     for row in np.flatnonzero(~present.any(axis=1)).tolist():
         sheet.write_string(row + 1, 0, NO_VALUES)
     sheet.freeze_panes(1, 0)
+
+
+def _python_values(column: pd.Series) -> list[object]:
+    if column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) == 4:
+        # By way of text, so that a float32's 1.1 does not become 1.100000023841858.
+        return column.to_numpy(np.float32, na_value=np.nan).astype(str).astype(float).tolist()
+    return column.tolist()
 
 
 def _fits_a_float(cell: object) -> TypeGuard[SupportsFloat]:

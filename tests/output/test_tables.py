@@ -96,6 +96,7 @@ def test_a_workbook_has_no_formulas_and_legal_sheet_names():
     ("table", "lines"),
     [
         (pl.DataFrame({"a": [1], "b": ["x"]}), ["a,b", "1,x"]),
+        (pl.Series("a", [1]), ["a", "1"]),
         ({"a": [1]}, ["a", "1"]),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), ["a,a", "1,2"]),
         (pd.Series([0.5], ["P1"], name="risk"), [",risk", "P1,0.5"]),
@@ -132,7 +133,7 @@ def test_the_name_gives_the_format(saved, tmp_path):
     [
         (pd.DataFrame(np.zeros((1, 2**14 + 1))), "16,385.*csv"),
         (pd.DataFrame({"a": ["x" * 2**15]}), "32,767 characters.*csv"),
-        (object(), "save_figure"),
+        (None, "save_figure"),
         ("t.csv", "comes first"),
     ],
     ids=range(4),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from survroc.input.columns import find_column
 from survroc.input.files.cbioportal import with_gene_names
-from survroc.input.files.cells import Cells, read_columns
+from survroc.input.files.cells import Cells, read_columns, with_type
 from survroc.input.files.layout import Layout, find_layout
 from survroc.input.files.options import ReadOptions
 from survroc.input.files.records import Records, Row
@@ -47,17 +47,22 @@ def to_frame(records: Records, options: ReadOptions) -> pd.DataFrame:
         used.remove(labels)
     frame = pd.DataFrame({at: columns[at] for at in used}, index=index)
     frame.columns = pd.Index([names[at] or f"column {at + 1}" for at in used])
-    return transposed(frame, options.id) if options.transpose else frame
+    return transposed(frame, options) if options.transpose else frame
 
 
-def transposed(matrix: pd.DataFrame, id: str | None) -> pd.DataFrame:
+def transposed(matrix: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     """Return a matrix that has a row for each gene as a table with a row for each patient."""
     matrix = _without_descriptions(with_gene_names(matrix))
-    table = matrix.T.infer_objects().rename_axis(index=id, columns=None)
-    if table.columns.hasnans:
-        genes = enumerate(table.columns, start=1)
-        table.columns = pd.Index([f"row {row}" if pd.isna(gene) else gene for row, gene in genes])
-    return table
+    if not options.text and all(dtype.kind == "O" for dtype in matrix.dtypes):
+        # In a clinical sheet on its side, it is the rows that each hold one type.
+        rows = matrix.astype(str).where(matrix.notna()).to_numpy(object)
+        typed = [with_type(cells, options.decimal, options.date_order) for cells in rows]
+        table = pd.DataFrame(dict(enumerate(typed)), index=matrix.columns)
+    else:
+        table = matrix.T.infer_objects()
+    genes = enumerate(matrix.index.tolist(), start=1)
+    table.columns = pd.Index([f"row {row}" if pd.isna(gene) else gene for row, gene in genes])
+    return table.rename_axis(index=options.id)
 
 
 def _without_descriptions(matrix: pd.DataFrame) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def read_grid(
     # R leaves out the name above its row names, so rows can have one field more than the header.
     width = max(len(layout.names), min(layout.width, len(layout.names) + 1))
     records.refuse_swallowed_rows(layout.header, {layout.width, len(layout.names)})
-    decimal_comma = decimal == "," and records.sep != ","
+    decimal_comma = decimal == "," and records.sep not in ",."
     numeric = _numeric_columns(layout, width, decimal_comma, keep)
 
     lines = records.lines[layout.start :]

@@ -72,7 +72,7 @@ def _tidy_table(
     table = pd.DataFrame(columns)
     if index is not None:
         table = table.set_index(index)
-    return transposed(table, options.id) if options.transpose else table
+    return transposed(table, options) if options.transpose else table
 
 
 def _with_short_floats(column: pd.Series) -> pd.Series:

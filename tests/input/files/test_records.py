@@ -80,7 +80,8 @@ def test_escaped_cells_read_back_or_name_a_line(notes, place, sep, quoting):
     text = io.StringIO()
     csv.writer(text, delimiter=sep, quoting=quoting).writerows(rows)
     try:
-        outcome = sr.read_table(io.StringIO(text.getvalue())).iloc[:, place].fillna("").tolist()
+        column = sr.read_table(io.StringIO(text.getvalue())).iloc[:, place]
+        outcome = [cell if isinstance(cell, str) else "" for cell in column]
     except ValueError as error:
         outcome = str(error)
     is_ambiguous = quoting == csv.QUOTE_MINIMAL and any("\n" in n and sep in n for n in notes)

@@ -335,6 +335,11 @@ def test_a_transposed_matrix_has_no_patient_made_of_gene_descriptions(read):
     assert table.to_dict("index") == {"P1": {"A": 1.5, "row 2": 3}, "P2": {"A": 2, "row 2": 4}}
 
 
+def test_a_clinical_sheet_on_its_side(read):
+    table = read("id,P1,P2\nt,5,6\ns,Dead,Alive\nseen,2019-03-08,\n", transpose=True)
+    assert table.loc["P1"].tolist() == [5, "Dead", pd.Timestamp("2019-03-08")]
+
+
 def test_cbioportals_matrix(read):
     rows = ["TP53\t7157", "\t100130426", "PALM2\t114299", "PALM2\t445815", "X\t", "X\t"]
     text = "Hugo_Symbol\tEntrez_Gene_Id\tP1\tP2\n" + "".join(f"{row}\t1.5\t2\n" for row in rows)
