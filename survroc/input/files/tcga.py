@@ -178,7 +178,7 @@ def _agreed(rows: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
     if rows.columns.empty:
         return by_patient.first(), []
     differs = by_patient.nunique() > 1
-    return by_patient.first().mask(differs), differs.columns[differs.any()].tolist()
+    return by_patient.first().mask(differs), list(map(int, differs.columns[differs.any()]))
 
 
 def _tally(codes: list[int]) -> str:

@@ -73,3 +73,7 @@ def test_a_cell_that_is_unlike_the_others_is_named(read, odd):
 def test_text_stays_text(read):
     assert read(dates("2019-03-08"), text=["seen"])["seen"][0] == "2019-03-08"
     assert read(dates("1-Mar", "2-Sep"))["seen"].tolist() == ["1-Mar", "2-Sep"]
+
+
+def test_the_afternoon(read):
+    assert read(dates("1/13/1997 1:30 PM"))["seen"][0] == pd.Timestamp("1997-01-13 13:30")

@@ -87,3 +87,8 @@ def test_escaped_cells_read_back_or_name_a_line(notes, place, sep, quoting):
     is_ambiguous = quoting == csv.QUOTE_MINIMAL and any("\n" in n and sep in n for n in notes)
     is_named = is_ambiguous and re.search("line [0-9]", str(outcome))
     assert outcome == [note.strip() for note in notes] or is_named
+
+
+def test_stray_marks_in_short_rows_are_named_too(read):
+    with pytest.raises(ValueError, match="on line 2 is closed only on line 3"):
+        read('t\tnote\ts\n1\t"about 5\n2\t5"\n3\tx\t1\n4\ty\t0\n', fill=True)

@@ -34,7 +34,7 @@ def test_labels_replace_codes_if_every_value_has_one(path, write):
     table = sr.read_table(path)
     assert table["status"].tolist()[:2] == ["Dead", "Alive"]
     assert table["status"].isna().tolist() == [False, False, True]
-    assert table["status"].cat.categories.tolist() == ["Alive", "Dead"]
+    assert table["status"].dtype == pd.CategoricalDtype(["Alive", "Dead"], ordered=True)
     assert table["days"].tolist() == [10, 999, 30]
 
 

@@ -91,3 +91,9 @@ def test_errors(table, options, message):
 def test_the_second_and_third_header_rows_are_no_patients(read):
     for extra in ("code\tdays_to\nCDE_ID:1\tCDE_ID:\n", "CDE_ID:1\tCDE_ID:2\n"):
         assert read(f"id\tdays\n{extra}A\t5\n").to_dict("list") == {"id": ["A"], "days": [5]}
+
+
+def test_three_replicates_give_their_mean():
+    table = pd.DataFrame({"gene": [1, 2, 9]}, [f"TCGA-ZZ-0001-01{vial}" for vial in "ABC"])
+    with pytest.warns(sr.SurvrocWarning, match="replicates"):
+        assert sr.tcga_patients(table)["gene"].tolist() == [4]
