@@ -35,9 +35,3 @@ def write_whole(path: FilePath, content: bytes) -> None:
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
     finally:
         draft.unlink(missing_ok=True)
-
-
-def __getattr__(name: str) -> object:
-    if name != "save_table":
-        raise AttributeError(name)
-    return __import__("survroc").output.save_table

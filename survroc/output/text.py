@@ -8,10 +8,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from survroc.output.exact import as_csv, as_json, unguard
-
-__all__ = ["as_csv", "as_html", "as_json", "as_text", "unguard"]
-
 # Users type these back in, so they are never rounded.
 _EXACT = ("horizon", "cutoff", "threshold")
 # These can be of any size, so they get three significant digits.
