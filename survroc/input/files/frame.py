@@ -72,7 +72,8 @@ def _without_descriptions(matrix: pd.DataFrame) -> pd.DataFrame:
         return matrix
     for position in np.flatnonzero(is_text).tolist():
         cells = matrix.iloc[:, position].dropna()
-        is_text[position] = not any(is_number(str(cell)) for cell in cells)
+        # A single odd cell is more likely a slip in a patient's value.
+        is_text[position] = len(cells) > 1 and not any(is_number(str(cell)) for cell in cells)
     if not is_text.any():
         return matrix
     warn(f"Left out, as text and so no patient: {listing(map(quoted, matrix.columns[is_text]))}.")

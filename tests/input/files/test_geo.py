@@ -46,7 +46,9 @@ def contents(table):
     [
         gzip.compress(matrix(LINES).encode()),
         workbook(a=LINES),
-        pd.DataFrame([(line + [""] * 3)[:4] for line in LINES]).to_csv(header=False, index=False).encode(),
+        pd.DataFrame([(line + [""] * 3)[:4] for line in LINES])
+        .to_csv(header=False, index=False)
+        .encode(),
         ("My cohort\n\n" + matrix(LINES)).encode(),
     ],
     ids=["download", "workbook", "saved as CSV", "with a title"],

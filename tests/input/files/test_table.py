@@ -335,6 +335,10 @@ def test_a_transposed_matrix_has_no_patient_made_of_gene_descriptions(read):
     assert table.to_dict("index") == {"P1": {"A": 1.5, "row 2": 3}, "P2": {"A": 2, "row 2": 4}}
 
 
+def test_a_patient_with_an_odd_cell_stays_in_a_transposed_matrix(read):
+    assert read("gene,P1,P2,P3\nA,<0.1,2,3\n", transpose=True)["A"].tolist() == ["<0.1", 2, 3]
+
+
 def test_a_clinical_sheet_on_its_side(read):
     table = read("id,P1,P2\nt,5,6\ns,Dead,Alive\nseen,2019-03-08,\n", transpose=True)
     assert table.loc["P1"].tolist() == [5, "Dead", pd.Timestamp("2019-03-08")]
