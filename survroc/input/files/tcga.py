@@ -62,9 +62,11 @@ def tcga_patients(
     parts = [_BARCODE.fullmatch(str(barcode)) for barcode in barcodes]
     matches = [match for match in parts if match]
     if len(matches) < len(parts):
+        row = parts.index(None)
+        found = quoted(barcodes[row]) if isinstance(barcodes[row], str) else "nothing"
         raise ValueError(
-            f"{quoted(barcodes[parts.index(None)])} is among the TCGA barcodes but is not one, so "
-            "its patient and tissue are unknown. Correct it or remove its row."
+            f"Data row {row + 1} has {found} where the others have a TCGA barcode, so its patient "
+            "and tissue are unknown. Correct it or remove the row."
         )
     patients = pd.Index(map(_patient, matches), name="patient")
     codes = [int(match["type"]) if match["type"] else None for match in matches]
@@ -95,8 +97,7 @@ def split_barcode(label: object) -> tuple[str, int] | None:
 def count_extra_header_rows(first_rows: list[list[str]]) -> int:
     """Count the rows under a header that are TCGA's other names and its CDE ids, not patients."""
     for count, row in enumerate(first_rows[:2], start=1):
-        filled = [cell.strip() for cell in row if cell.strip()]
-        if filled and all(cell.startswith("CDE_ID:") for cell in filled):
+        if any("CDE_ID:" in cell for cell in row):
             return count
     return 0
 

@@ -89,7 +89,7 @@ def test_errors(table, options, message):
 
 
 def test_the_second_and_third_header_rows_are_no_patients(read):
-    for extra in ("code\tdays_to\nCDE_ID:1\tCDE_ID:\n", "CDE_ID:1\tCDE_ID:2\n"):
+    for extra in ("code\tdays_to\nCDE_ID:1\tCDE_ID:\n", "CDE_ID:1\tadded\n"):
         assert read(f"id\tdays\n{extra}A\t5\n").to_dict("list") == {"id": ["A"], "days": [5]}
 
 
