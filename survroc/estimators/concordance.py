@@ -149,7 +149,7 @@ def _pair_weights(
     if method == "uno":
         factor = np.zeros(shape)
         factor[:, :cut] = kaplan_meier_weights(follow_up, counts)[:, :cut]
-    drawn = factor if counts is None else factor * counts
+    drawn = factor if counts is None else np.multiply(factor, counts, dtype=float)
     case_factor = drawn * is_case
     pair_weight = case_factor * factor
 

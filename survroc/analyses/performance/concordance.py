@@ -107,7 +107,8 @@ class Concordance(Compared):
     ) -> pd.DataFrame:
         """Return the incident/dynamic AUC: how well each event ranks among those still at risk.
 
-        It runs up to the last horizon. Weighted by `pairs`, it averages to the C-index.
+        It runs up to the last horizon, with that horizon's score. Weighted by `pairs`, it
+        averages to the C-index.
 
         Parameters
         ----------

@@ -53,11 +53,8 @@ def read_risks(cohort: Cohort, horizons: Horizons, measure: str) -> PredictionSe
 
 def _check_names(cohort: Cohort, horizons: Horizons) -> None:
     """Raise if a column is named after another horizon, as those of `predict_risk` can be."""
-    numbered = [
-        float(name)
-        for name, values in cohort.scores.items()
-        if isinstance(name, Real) and values.ndim == 1
-    ]
+    columns = [name for name, values in cohort.scores.items() if values.ndim == 1]
+    numbered = [float(name) for name in columns if isinstance(name, Real)]
     is_headerless = 0 in numbered or any(isinstance(name, Real) for name in cohort.outcome_names)
     if not numbered or is_headerless:
         return

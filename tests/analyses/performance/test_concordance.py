@@ -106,3 +106,10 @@ def test_bad_options(table):
         run(sr.concordance, table, method="ipcw")
     with pytest.raises(ValueError, match="`span=5` must be between 0 and 1"):
         run(sr.concordance, table).over_time(span=5)
+
+
+def test_a_perfect_incident_auc_rests_on_the_events_in_its_window():
+    time = np.arange(1, 22)
+    rows = sr.concordance(time, np.ones(21), -time).over_time(span=0.2)
+    n_near = np.array([3, 4, *[5] * 16, 4, 3])
+    assert rows["low"].tolist() == pytest.approx(0.025 ** (1 / n_near))

@@ -193,3 +193,38 @@ def test_a_legend_that_would_cover_the_curves_goes_under_the_axes(table):
     ax = run(sr.calibration, table, too_low).plot()
     assert_fit_to_print(ax, 3.5)
     assert ax.get_legend().get_window_extent().y1 < ax.get_window_extent().y0
+
+
+@pytest.mark.filterwarnings("ignore:Not estimable")
+def test_each_figure_names_the_horizon_that_a_cohort_lost(table, risks):
+    ends_early = (table["half"] == "a") & (table["time"] > 20)
+    table.loc[ends_early, ["time", "event"]] = 20, 0
+    options = {"risk": risks["score"], "times": [15.5, 30], "by": "half"}
+    for analysis in (sr.brier_score, sr.calibration):
+        axes = run(analysis, table, **options).plot()
+        assert [[text.get_text() for text in ax.texts] for ax in axes] == [
+            ["Not estimable: t = 30"],
+            [],
+        ]
+    result = run(sr.concordance, table, **options)
+    first, second = result.summary().loc[[0, 3], "c_index"]
+    _, short, whole = legend(result.plot())
+    assert short.startswith(f"a: C {first:.3f}")
+    assert whole.startswith(f"b: C {second:.3f}")
+    assert (short.endswith(", t = 15.5"), whole.endswith(")")) == (True, True)
+
+
+def test_calibration_panels_share_a_scale_that_holds_them_all(table):
+    table["early"] = table["tied6"] / 2
+    risk = sr.per_horizon({6: "early", 30: "tied30"})
+    axes = run(sr.calibration, table, risk, times=[6, 30]).plot(overlay="score")
+    assert axes[0].get_xlim() == axes[1].get_xlim() == (0, 1)
+    assert run(sr.calibration, table, "early", times=6).plot().get_xlim()[1] < 1
+
+
+def test_a_handful_of_extreme_risks_do_not_stretch_the_decision_axis():
+    rng = np.random.default_rng(0)
+    risk = rng.uniform(0, 0.2, 3000)
+    is_case = rng.random(len(risk)) < risk
+    risk[:15], is_case[:15] = 0.95, True
+    assert sr.decision_curve(2 - is_case, is_case, risk, times=1.5).plot().get_xlim()[1] < 0.3
