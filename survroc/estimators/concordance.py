@@ -4,14 +4,15 @@ A case is compared with everyone who outlives it, who is censored at its time, o
 competing event (Wolbers et al. 2014). Tied scores count half. Arrays are in time order.
 """
 
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from survroc.arrays import COMPETING, Bools, Floats, Ints
 from survroc.estimators.censoring import kaplan_meier_weights
 from survroc.estimators.follow_up import FollowUp
-from survroc.estimators.pairs import all_partners, concordant_partners, score_orders
+from survroc.estimators.pairs import Partners, all_partners, concordant_partners, score_orders
 
 Weighting: TypeAlias = Literal["harrell", "uno"]
 
@@ -35,17 +36,13 @@ class IncidentAUC(NamedTuple):
     n_near: Ints  # the events behind it
 
 
-def c_index(follow_up: FollowUp, score: Floats, method: Weighting = "harrell") -> Floats:
-    """Return the C-index up to each horizon; NaN where no pair can be compared."""
-    return c_index_terms(follow_up, score, method)[0]
-
-
 def c_index_terms(
     follow_up: FollowUp, score: Floats, method: Weighting = "harrell"
 ) -> tuple[Floats, Floats]:
     """Return the C-index up to each horizon, and terms whose squares sum to its variance.
 
     `score` is (n,) or has a row for each horizon. As in R, Uno's weights count as known.
+    Both are NaN where no pair can be compared.
     """
     estimate = np.full(len(follow_up.cuts), np.nan)
     terms = np.full((len(estimate), len(follow_up)), np.nan)
@@ -53,7 +50,8 @@ def c_index_terms(
     for slot in range(len(estimate)):
         if slot < len(scores):  # a score that the horizons share is sorted once
             orders = score_orders(scores[slot, None])
-        concordant, comparable = _pair_weights(follow_up, slot, method, orders)
+        pairs = _Pairs.of(follow_up, slot, method)
+        concordant, comparable = pairs.weigh(orders), pairs.weigh()
         total = comparable.as_case.sum()
         if total > 0:
             # Rounding in the weights must not carry a perfect score past 1.
@@ -74,9 +72,9 @@ def c_index_batch(
     orders = score_orders(scores)
     if counts is not None:
         orders = [np.broadcast_to(order, counts.shape) for order in orders]
-    concordant, comparable = _pair_weights(follow_up, slot, method, orders, counts)
-    total = comparable.as_other.sum(axis=1)
-    share = concordant.as_other.sum(axis=1) / np.where(total > 0, total, np.nan)
+    pairs = _Pairs.of(follow_up, slot, method, len(orders[0]), counts)
+    total = pairs.weigh().as_other.sum(axis=1)
+    share = pairs.weigh(orders).as_other.sum(axis=1) / np.where(total > 0, total, np.nan)
     return np.minimum(share, 1)
 
 
@@ -99,8 +97,9 @@ def incident_auc(
     Weighted by `pairs`, it averages to the C-index. It is smoothed over a window that holds the
     share `span` of the events, by default events ** -0.2, and is cut short at either end.
     """
-    weights = _pair_weights(follow_up, -1, method, score_orders(score[None]))
-    concordant, pairs = (each.as_case[0] for each in weights)
+    comparable = _Pairs.of(follow_up, -1, method)
+    (concordant,) = comparable.weigh(score_orders(score[None])).as_case
+    (pairs,) = comparable.weigh().as_case
     cases = np.flatnonzero(pairs > 0)
     concordant, pairs = concordant[cases], pairs[cases]
     time, firsts, n_events = np.unique(follow_up.time[cases], return_index=True, return_counts=True)
@@ -127,71 +126,67 @@ def incident_auc(
     return IncidentAUC(time, n_events, by_time[1], by_time[0] / by_time[1], smoothed, se, n_near)
 
 
-def _pair_weights(
-    follow_up: FollowUp,
-    slot: int,
-    method: Weighting,
-    orders: list[Ints],
-    counts: Ints | None = None,
-) -> tuple[PairWeights, PairWeights]:
-    """Weigh the concordant pairs up to one horizon, and all the comparable ones.
+@dataclass(frozen=True)
+class _Pairs:
+    """The comparable pairs up to one horizon. Arrays are (batch, n).
 
-    With `counts`, only `as_other` counts each subject as often as it was drawn.
+    A pair weighs the case's factor times the other's. In Harrell's C both are 1. In Uno's, a
+    factor is 1/G(T-) at the subject's own event, or at the case's for one still followed then.
     """
-    cut, shape = follow_up.cuts[slot], orders[0].shape
-    is_case = follow_up.is_event.copy()
-    is_case[cut:] = False
-    level = _levels(follow_up, is_case.nonzero()[0])
 
-    # A pair weighs the case's factor times the other's. In Uno's C, a factor is 1/G(T-) at the
-    # subject's own event, or at the case's for one who was still followed then.
-    factor: Floats | Bools = np.ones(shape, dtype=bool)
-    if method == "uno":
-        factor = np.zeros(shape)
-        factor[:, :cut] = kaplan_meier_weights(follow_up, counts)[:, :cut]
-    drawn = factor if counts is None else np.multiply(factor, counts, dtype=float)
-    case_factor = drawn * is_case
-    pair_weight = case_factor * factor
+    level: Ints
+    is_case: Bools
+    is_rival: Bools | None  # whether each subject had a competing event
+    factor: Floats | Bools  # at each subject's own time
+    counts: Ints | None
 
-    found = []
-    for later, earlier in (
-        concordant_partners(level, pair_weight, orders),
-        all_partners(level, pair_weight),
-    ):
-        found.append(
-            PairWeights(pair_weight * later, earlier if counts is None else earlier * counts)
-        )
-    if follow_up.has_competing:
-        rival_factor = drawn * (follow_up.status == COMPETING)
-        _add_competing(found, level, case_factor, rival_factor, orders)
-    concordant, comparable = found
-    return concordant, comparable
+    @classmethod
+    def of(
+        cls,
+        follow_up: FollowUp,
+        slot: int,
+        method: Weighting,
+        batch: int = 1,
+        counts: Ints | None = None,
+    ) -> Self:
+        cut, shape = follow_up.cuts[slot], (batch, len(follow_up))
+        is_case = follow_up.is_event.copy()
+        is_case[cut:] = False
+        is_rival = follow_up.status == COMPETING if follow_up.has_competing else None
+        factor: Floats | Bools = np.ones(shape, dtype=bool)
+        if method == "uno":
+            factor = np.zeros(shape)
+            factor[:, :cut] = kaplan_meier_weights(follow_up, counts)[:, :cut]
+        return cls(_levels(follow_up, is_case.nonzero()[0]), is_case, is_rival, factor, counts)
+
+    def weigh(self, orders: list[Ints] | None = None) -> PairWeights:
+        """Weigh all the pairs or, given the orders of a score, the concordant ones."""
+        drawn = self.factor
+        if self.counts is not None:
+            drawn = np.multiply(self.factor, self.counts, dtype=float)
+        case_factor = drawn * self.is_case
+        pair_weight = case_factor * self.factor
+        n_outliving, as_other = _partners(self.level, pair_weight, orders)
+        as_case = pair_weight * n_outliving
+        if self.counts is not None:  # `as_case` does not count resamples, and is not used with them
+            as_other *= self.counts
+        if self.is_rival is None:
+            return PairWeights(as_case, as_other)
+
+        # The pairs whose competing event came first. A case looks back for lower scores, which
+        # is the usual count with the scores reversed; its rival looks ahead, with time reversed.
+        rival_factor = drawn * self.is_rival
+        onwards = 2 * self.level + self.is_case
+        falling = None if orders is None else [order[:, ::-1] for order in orders]
+        as_case += case_factor * _partners(onwards, rival_factor, falling).earlier
+        as_other += rival_factor * _partners(onwards.max() - onwards, case_factor, orders).earlier
+        return PairWeights(as_case, as_other)
 
 
-def _add_competing(
-    found: list[PairWeights],
-    level: Ints,
-    case_factor: Floats | Bools,
-    rival_factor: Floats | Bools,
-    orders: list[Ints],
-) -> None:
-    """Add the pairs whose competing event came before the case, to the concordant and to all."""
-    # Within a level, cases come last. A case looks back for lower scores, which is the usual
-    # count with the scores reversed. Its rival looks ahead for higher ones: time is reversed.
-    onwards = 2 * level + case_factor.any(axis=0)
-    backwards = onwards.max() - onwards
-    falling = [order[:, ::-1] for order in orders]
-    rivals = (
-        concordant_partners(onwards, rival_factor, falling),
-        all_partners(onwards, rival_factor),
-    )
-    cases = (
-        concordant_partners(backwards, case_factor, orders),
-        all_partners(backwards, case_factor),
-    )
-    for (as_case, as_other), of_rivals, of_cases in zip(found, rivals, cases, strict=True):
-        as_case += case_factor * of_rivals.earlier
-        as_other += rival_factor * of_cases.earlier
+def _partners(level: Ints, weights: Floats | Bools, orders: list[Ints] | None) -> Partners:
+    if orders is None:
+        return all_partners(level, weights)
+    return concordant_partners(level, weights, orders)
 
 
 def _levels(follow_up: FollowUp, cases: Ints) -> Ints:

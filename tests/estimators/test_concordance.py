@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 
 from survroc.estimators.concordance import (
-    c_index,
     c_index_batch,
     c_index_terms,
     incident_auc,
@@ -13,6 +12,10 @@ from tests import performance_definitions as definitions
 from tests.performance_definitions import in_time_order
 
 METHODS = ["harrell", "uno"]
+
+
+def c_index(*arguments):
+    return c_index_terms(*arguments)[0]
 
 
 def test_by_hand():

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from numbers import Real
 
 import numpy as np
 
@@ -54,8 +53,10 @@ def read_risks(cohort: Cohort, horizons: Horizons, measure: str) -> PredictionSe
 def _check_names(cohort: Cohort, horizons: Horizons) -> None:
     """Raise if a column is named after another horizon, as those of `predict_risk` can be."""
     columns = [name for name, values in cohort.scores.items() if values.ndim == 1]
-    numbered = [float(name) for name in columns if isinstance(name, Real)]
-    is_headerless = 0 in numbered or any(isinstance(name, Real) for name in cohort.outcome_names)
+    numbered = [name for name in columns if isinstance(name, int | float | np.number)]
+    is_headerless = 0 in numbered or any(
+        isinstance(name, int | np.integer) for name in cohort.outcome_names
+    )
     if not numbered or is_headerless:
         return
     # The name may be in any unit, and a horizon such as 4.99 may stand in for it.
