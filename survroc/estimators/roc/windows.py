@@ -66,7 +66,7 @@ def _product(follow_up: FollowUp, members: Ints, first: Ints, stop: Ints) -> Flo
 
 def _run_starts(follow_up: FollowUp, members: Ints, dies: Bools) -> Ints:
     """Return the positions that start a run: deaths with no censoring, entry or horizon between."""
-    deaths = np.unique(members[dies])  # a resample can hold a subject twice
+    deaths = np.sort(members[dies])
     breaks = [members[~dies], follow_up.cuts]
     if follow_up.enters is not None:
         breaks.append(follow_up.enters[members])
