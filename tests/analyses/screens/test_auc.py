@@ -1,3 +1,4 @@
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,6 +24,7 @@ def test_each_auc_equals_survival_roc_on_that_marker(data, options):
                 "time", "event", marker, data=data, times=[30, 6, 500], **options
             ).summary()
             close(rows[["horizon", "auc", "n"]], alone[["horizon", "auc", "n"]].to_numpy(), 1e-12)
+            assert rows["method"].tolist() == alone["method"].tolist()
     assert table["marker"].tolist() == np.repeat(AWKWARD, 3).tolist()
 
 
@@ -99,3 +101,30 @@ def test_a_marker_whose_censoring_model_fails_says_so(data):
     table = sr.screen_auc("time", "event", ["leaving", "g1"], **call)
     assert table["auc"].isna().tolist() == [True, False]
     assert table["note"].str.contains("does not converge").tolist() == [True, False]
+
+
+@pytest.mark.parametrize("controls", ["non_cases", "event_free"])
+def test_competing_events_are_used(data, controls):
+    data["status"] = data["event"].mask(data.index % 5 == 0, 2)
+    call = {"data": data, "times": 15, "method": "ipcw", "competing": 2, "controls": controls}
+    table = sr.screen_auc("time", "status", ["g1", "gaps"], event_value=1, **call)
+    for marker, auc in zip(table["marker"], table["auc"], strict=True):
+        close(auc, quiet_roc("time", "status", marker, event_value=1, **call).auc[15], 1e-12)
+
+
+def test_zeros_are_counted_among_those_who_have_the_marker(data):
+    data["few"] = np.r_[np.zeros(40), np.arange(1, 21), np.full(60, np.nan)]
+    table = sr.screen_auc("time", "event", ["few"], data=data, times=15)
+    assert table["note"].item() == "60 missing; mostly zero (40 of 60)"
+
+
+def test_n_jobs_reaches_joblib(data, monkeypatch):
+    asked, parallel = [], joblib.Parallel
+
+    def in_this_process(n_jobs, **options):
+        asked.append(n_jobs)
+        return parallel(1, **options)
+
+    monkeypatch.setattr(joblib, "Parallel", in_this_process)
+    sr.screen_auc("time", "event", ["g1"], data=data, times=15, n_jobs=3)
+    assert asked == [3]
