@@ -138,7 +138,7 @@ def bias_rows(methods: dict[str, dict[str, str]], repeat: Repeat) -> Iterator[li
             "depends on the score" if design.dependent else "independent",
             f"{design.n:,}",
             name,
-            f"{auc.mean() - truth:+.3f}",
+            f"{auc.mean() - truth:+z.3f}",
             f"{auc.std():.3f}",
             f"{np.mean((low <= truth) & (truth <= high)):.1%}",
             f"{warned.mean():.1%}" if methods is WITH_INFLUENCE else "",

@@ -26,7 +26,7 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         for name, value in kwargs.items():
             if name not in keywords:
-                raise ValueError(_does_not_apply(name, function.__qualname__, keywords))
+                raise ValueError(_does_not_apply(name, _name_of(function, args), keywords))
             if keywords[name] is bool and not _is_switch(value):
                 advice = " Give the level as `confidence_level`." if name == "ci" else ""
                 raise ValueError(f"`{name}={value!r}` must be True or False.{advice}")
@@ -47,6 +47,14 @@ def _keywords(function: Callable[..., object]) -> dict[str, object] | None:
         elif parameter.kind is not parameter.VAR_POSITIONAL and name not in ("self", "cls"):
             keywords[name] = parameter.annotation
     return keywords
+
+
+def _name_of(function: Callable[..., object], args: tuple[object, ...]) -> str:
+    """Name a call as the user knows it: a method by its result, wherever it is inherited from."""
+    is_method = "." in function.__qualname__
+    if is_method and args and isinstance(args[0], Sealed):
+        return f"{type(args[0]).__name__}.{function.__name__}"
+    return function.__qualname__
 
 
 def _is_switch(value: object) -> bool:

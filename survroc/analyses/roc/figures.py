@@ -20,11 +20,11 @@ from survroc.analyses.roc.score_roc import ScoreROC
 from survroc.arguments import Colors, Labels
 from survroc.inference.grid import GRID
 from survroc.messages import warn
-from survroc.plotting import style
-from survroc.plotting.auc import Trend
+from survroc.plotting import style, trend
 from survroc.plotting.roc import Band, Line, Panel, entry
 
 DEFAULT_MIN_AUC = 0.7
+_LONGEST_LINE = 36  # characters of a legend's title that fit under the curves
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,10 @@ def _least_auc(min_auc: object, several_horizons: bool) -> float | None:
 
 def _about(rocs: ROCSet, intervals: str) -> str:
     """Return a legend's title: the estimator, and the intervals if there are any."""
-    return f"{rocs.title}, {_unbroken(intervals)}" if intervals else rocs.title
+    if not intervals:
+        return rocs.title
+    is_long = len(rocs.title) + len(intervals) > _LONGEST_LINE
+    return rocs.title + (",\n" if is_long else ", ") + _unbroken(intervals)
 
 
 def _unbroken(text: str) -> str:
@@ -187,10 +190,10 @@ def _line(rocs: ROCSet, extras: Extras, each: _Entry) -> Line:
     return Line(label, curve.fpr, curve.tpr, each.color, band, point)
 
 
-def auc_trends(
+def auc_panel(
     rocs: ROCSet, confidence: Confidence | None, colors: "Colors | None", labels: Labels | None
-) -> tuple[list[Trend], str]:
-    """Return a line of AUCs for each score in each cohort, and their legend's title."""
+) -> trend.Panel:
+    """Return a line of AUCs for each score in each cohort, over the line of chance."""
     keys: list[Hashable] = list(rocs.fits)
     default_names = [f"{score}, {group}" for score, group in rocs.fits]
     if len(rocs.groups) == 1 or len(rocs.scores) == 1:
@@ -199,13 +202,34 @@ def auc_trends(
     names = for_each("labels", labels, keys, default_names)
     paints = for_each("colors", colors, keys, list(map(style.color, range(len(keys)))))
 
-    table = None if confidence is None else interval_table(rocs, confidence)
-    trends = []
-    for number, fit in enumerate(rocs.fits.values()):
-        limits = None
-        if table is not None:
-            low, high = table[["low", "high"]].to_numpy().reshape(len(keys), -1, 2)[number].T
-            limits = (low, high)
-        auc = fit.estimable.spread(fit.auc)
-        trends.append(Trend(str(names[number]), paints[number], auc, limits))
-    return trends, _about(rocs, "" if confidence is None else confidence.label)
+    rising = np.argsort(rocs.horizons.asked)
+    horizons = np.array(rocs.horizons.asked, dtype=float)[rising]
+    aucs = np.array([fit.estimable.spread(fit.auc) for fit in rocs.fits.values()])[:, rising]
+    low = high = aucs
+    if confidence is not None:
+        table = interval_table(rocs, confidence)
+        low = table["low"].to_numpy().reshape(aucs.shape)[:, rising]
+        high = table["high"].to_numpy().reshape(aucs.shape)[:, rising]
+    lines = []
+    for number, auc in enumerate(aucs):
+        limits = None if confidence is None else (low[number], high[number])
+        lines.append(trend.Trend(str(names[number]), paints[number], horizons, auc, limits))
+
+    margin = 0.05 * (np.ptp(horizons) or horizons[0])
+    xlim = (horizons[0] - margin, horizons[-1] + margin)
+    chance = trend.Trend("", style.GREY, np.array(xlim), np.full(2, 0.5), linestyle="--")
+    # The legend gets a strip of its own, under everything that is drawn.
+    lowest = np.nanmin([aucs, low], initial=0.5)
+    strip = min(0.14 + 0.06 * len(lines), 0.5)  # as a share of the axes' height
+    bottom = max(1 - (1 - lowest) / (1 - strip), 0)
+    return trend.Panel(
+        lines,
+        [chance],
+        xlabel=rocs.horizons.axis_label,
+        ylabel="AUC",
+        xlim=xlim,
+        ylim=(bottom, 1.01),  # so that a dot at 1 is whole
+        corners=("lower right", "upper right"),
+        legend_title=_about(rocs, "" if confidence is None else confidence.label),
+        xticks=horizons,
+    )

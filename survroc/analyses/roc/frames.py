@@ -50,13 +50,17 @@ def summary(rocs: ROCSet) -> pd.DataFrame:
 
 def points(rocs: ROCSet) -> pd.DataFrame:
     """Return one row for each point of each estimable curve."""
-    blocks = []
-    for key, fit, slot in rocs.curves():
-        if slot is None:
-            continue
-        curve = fit.curve(slot)
-        block = pd.DataFrame([{**key._asdict(), "method": rocs.method, "note": rocs.note}])
-        block = block.take(np.zeros(len(curve.fpr), dtype=int))
-        note = block.pop("note").array
-        blocks.append(block.assign(cutoff=curve.cutoffs, fpr=curve.fpr, tpr=curve.tpr, note=note))
-    return pd.concat(blocks, ignore_index=True)
+    curves = {key: fit.curve(slot) for key, fit, slot in rocs.curves() if slot is not None}
+    cutoffs = [curve.cutoffs for curve in curves.values()]
+    names = as_table(
+        [{**key._asdict(), "method": rocs.method, "note": rocs.note} for key in curves]
+    )
+    curve_of_point = np.repeat(np.arange(len(curves)), [len(each) for each in cutoffs])
+    columns = {name: column.array.take(curve_of_point) for name, column in names.items()}
+    note = columns.pop("note")
+    numbers = {
+        "cutoff": np.concatenate(cutoffs),
+        "fpr": np.concatenate([curve.fpr for curve in curves.values()]),
+        "tpr": np.concatenate([curve.tpr for curve in curves.values()]),
+    }
+    return pd.DataFrame({**columns, **numbers, "note": note}, copy=False)

@@ -2,9 +2,8 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack, cast
 
-import numpy as np
 import pandas as pd
 
 from survroc.analyses.common import tables
@@ -336,21 +335,12 @@ class SurvivalROC(Tabular):
         Axes
             `save_figure` saves it.
         """
-        from survroc.analyses.roc.figures import auc_trends
-        from survroc.plotting.auc import draw_auc
+        from survroc.analyses.roc.figures import auc_panel
+        from survroc.plotting.trend import draw_trends
 
-        rocs = self._rocs
-        confidence = rocs.confidence(**interval_options)
-        trends, about = auc_trends(rocs, confidence if ci else None, colors, labels)
-        return draw_auc(
-            np.array(rocs.horizons.asked, dtype=float),
-            trends,
-            ax,
-            xlabel=rocs.horizons.axis_label,
-            legend_title=about,
-            title=title,
-            width=width,
-        )
+        confidence = self._rocs.confidence(**interval_options)
+        panel = auc_panel(self._rocs, confidence if ci else None, colors, labels)
+        return cast("Axes", draw_trends([panel], ax, title, width))  # one panel is one Axes
 
     def _caption(self) -> str:
         caption = f"Time-dependent ROC (cumulative/dynamic): {self._rocs.title}"

@@ -53,9 +53,17 @@ def test_an_unknown_keyword_names_the_call_and_what_applies():
         result.stored(name="a")
 
 
+def test_an_inherited_method_is_named_by_the_result_that_it_was_called_on():
+    class Child(Result):
+        pass
+
+    with pytest.raises(ValueError, match=r"apply to Child\.table\(\)"):
+        Child(np.zeros(1), {}).table(color="red")
+
+
 def test_a_switch_is_true_or_false(pbc):
     roc = sr.survival_roc("days", "died", "age", data=pbc, times=1825)
-    with pytest.raises(ValueError, match="`ci=0.9` must be True or False.*`confidence_level`"):
+    with pytest.raises(ValueError, match=r"`ci=0.9` must be True or False.*`confidence_level`"):
         roc.at_cutoff(50, ci=0.9)
     with pytest.raises(ValueError, match="`simultaneous='no'` must be True or False"):
         roc.integrated(simultaneous="no")
