@@ -56,7 +56,7 @@ def points(rocs: ROCSet) -> pd.DataFrame:
         [{**key._asdict(), "method": rocs.method, "note": rocs.note} for key in curves]
     )
     curve_of_point = np.repeat(np.arange(len(curves)), [len(each) for each in cutoffs])
-    columns = {name: column.array.take(curve_of_point) for name, column in names.items()}
+    columns = {name: names[name].array.take(curve_of_point) for name in names.columns}
     note = columns.pop("note")
     numbers = {
         "cutoff": np.concatenate(cutoffs),
