@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 import pandas as pd
 
 from survroc.input.horizons import Horizons
-from survroc.output.estimates import p_text, ratio_text
+from survroc.output.estimates import ratio_text
 
 DASH = "\N{EN DASH}"
 Columns = dict[str, Iterable[object]]
@@ -42,11 +42,6 @@ def intervals(
     """Write a column of estimates, whose limits are the columns `prefix` + "low" and "high"."""
     rows = table[[value, f"{prefix}low", f"{prefix}high"]].to_numpy(float)
     return [format(estimate, low, high) for estimate, low, high in rows]
-
-
-def p_statement(p_value: float) -> str:
-    """Write "p = 0.049" or "p < 0.001"."""
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_text(p_value)}"
 
 
 def joined(items: Iterable[object]) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from survroc.analyses.cox import CoxModel, cox_model
 from survroc.arrays import EVENT
-from survroc.output.estimates import p_text
+from survroc.output.estimates import p_clause, p_text
 from survroc.reporting.patients import Patients
 from survroc.reporting.references import Reference
 from survroc.reporting.section import Section
@@ -17,7 +17,6 @@ from survroc.reporting.wording import (
     in_words,
     intervals,
     joined,
-    p_statement,
     ratio,
     readable,
     share,
@@ -83,7 +82,7 @@ def _add_hazard_ratios(
         section.findings.append(
             f"Adjusted for {covariates}, the {kind}hazard ratio for one unit of the score"
             f"{where(cohort)} was {in_words(row['hazard_ratio'], row['low'], row['high'], ratio)}; "
-            f"{p_statement(row['p_value'])}."
+            f"{p_clause(row['p_value'])}."
         )
     section.method(
         f"Univariate and multivariable {kind}Cox models of the score with {covariates} were fitted "
@@ -112,7 +111,7 @@ def _add_hazards_test(section: Section, model: CoxModel, cohort: Hashable, numbe
     overall = tests["p_value"].iloc[-1]
     if overall < _SIGNIFICANT:
         section.findings.append(
-            f"The hazards{where(cohort)} were not proportional ({p_statement(overall)}), so each "
+            f"The hazards{where(cohort)} were not proportional ({p_clause(overall)}), so each "
             "hazard ratio of that model is an average over time."
         )
     section.method("Proportional hazards were tested on Schoenfeld residuals", Reference.GRAMBSCH)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from survroc.analyses.groups import RiskGroups, risk_groups
 from survroc.messages import listing
-from survroc.output.estimates import p_text
+from survroc.output.estimates import p_clause, p_text
 from survroc.reporting.patients import Patients
 from survroc.reporting.references import Reference
 from survroc.reporting.section import Section
@@ -18,7 +18,6 @@ from survroc.reporting.wording import (
     intervals,
     joined,
     key_horizons,
-    p_statement,
     ratio,
     readable,
     where,
@@ -121,10 +120,10 @@ def _finding(row: Mapping[Hashable, object], patients: Patients) -> str:
         "not estimable" if pd.isna(hazard_ratio) else in_words(hazard_ratio, low, high, ratio)
     )
     if pd.isna(corrected_p):
-        return f"{subject} was {estimate}; log-rank {p_statement(plain_p)}."
+        return f"{subject} was {estimate}; log-rank {p_clause(plain_p)}."
     return (
         f"{subject} was {estimate}, which is apparent: these patients' outcomes chose the cutoff. "
-        f"Corrected for that, {p_statement(corrected_p)}."
+        f"Corrected for that, {p_clause(corrected_p)}."
     )
 
 
