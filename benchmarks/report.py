@@ -28,7 +28,8 @@ def rows(folder: Path) -> Iterator[list[str]]:
 
     def command(data: pd.DataFrame) -> float:
         data.to_csv(folder / "table.csv", index=False)
-        options = "--time days --event died --score score --time-unit days --covariate age --covariate stage"
+        options = "--time days --event died --score score --time-unit days"
+        options += " --covariate age --covariate stage"
         arguments = ["report", folder / "table.csv", *options.split(), "-o", folder / "report.html"]
         return seconds(lambda: python("-m", "survroc", *arguments))
 

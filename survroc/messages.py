@@ -53,7 +53,8 @@ def listing(items: Iterable[object], most: int = 8) -> str:
 
 def quoted(value: object) -> str:
     """Show a user's value or name as they would type it, on one line of bounded length."""
-    value = value.item() if hasattr(value, "item") else value
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays, as Python's
+        value = value.tolist()
     if isinstance(value, float):
         return f"{value:.15g}"
     if isinstance(value, str) and len(value) > _LONGEST_QUOTE:
