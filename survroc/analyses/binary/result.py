@@ -38,20 +38,20 @@ class BinaryROC(Tabular):
     _ranking: Ranking
     _counts: CurveWeights
 
-    @cached_property
+    @property
     def thresholds(self) -> Floats:
         """Infinity, then each distinct score, falling. Positive is ``score >= threshold``."""
-        return np.append(np.inf, self._ranking.cutoffs[:-1])
+        return self._thresholds
 
     @property
     def fpr(self) -> Floats:
         """The false positive rate at each threshold."""
-        return self._counts.fpr
+        return self._points[0]
 
     @property
     def tpr(self) -> Floats:
         """The true positive rate at each threshold."""
-        return self._counts.tpr
+        return self._points[1]
 
     @property
     def grade(self) -> str:
@@ -68,7 +68,7 @@ class BinaryROC(Tabular):
         """
         n_cases, n_controls = self._class_sizes
         notes = []
-        if len(self.thresholds) == 2:
+        if len(self._thresholds) == 2:
             notes.append(CONSTANT)
         if self.auc < 0.5:
             notes.append("AUC below 0.5: a higher score means negative here")
@@ -139,9 +139,9 @@ class BinaryROC(Tabular):
             A row for each of `thresholds`.
         """
         levels = self._classes.levels
-        shown: Floats | list[Hashable] = self.thresholds
+        shown: Floats | list[Hashable] = self._thresholds
         if levels.names or levels.stored_as is not None:
-            shown = [levels.label(threshold) for threshold in self.thresholds.tolist()]
+            shown = [levels.label(threshold) for threshold in self._thresholds.tolist()]
         return pd.DataFrame({"threshold": shown, **confusion_measures(self._counts)}, copy=False)
 
     def best_cutoff(self, rule: str = "youden", *, at_least: float | None = None) -> Confusion:
@@ -181,7 +181,7 @@ class BinaryROC(Tabular):
             raise ValueError(
                 f"`specificity={specificity!r}` must be two different numbers from 0 to 1."
             )
-        return partial_area(self._counts.fpr, self._counts.tpr, 1 - limits[1], 1 - limits[0])
+        return partial_area(*self._points, 1 - limits[1], 1 - limits[0])
 
     def confidence_interval(
         self, confidence_level: float = 0.95, *, interval: BinaryInterval | None = None
@@ -291,18 +291,27 @@ class BinaryROC(Tabular):
         panel = binary_panel(rocs, confidence if ci else None, cutoff, at_least, colors, labels)
         return draw_roc([panel], ax, title, width)
 
+    @cached_property
+    def _points(self) -> tuple[Floats, Floats]:
+        return self._counts.fpr, self._counts.tpr
+
+    @cached_property
+    def _thresholds(self) -> Floats:
+        return np.append(np.inf, self._ranking.cutoffs[:-1])
+
     @property
     def _class_sizes(self) -> tuple[int, int]:
         return int(self._counts.cases[-1]), int(self._counts.controls[-1])
 
     def _best_threshold(self, rule: Rule) -> Hashable:
         # The first point, at which nobody is positive, has no observed score for its threshold.
-        point = rule.choose(self._counts.fpr[1:], self._counts.tpr[1:])
+        fpr, tpr = self._points
+        point = rule.choose(fpr[1:], tpr[1:])
         if point is None:
-            is_constant = len(self.thresholds) == 2
+            is_constant = len(self._thresholds) == 2
             cause = "the score is constant" if is_constant else f"none gives this {rule.name}"
             raise ValueError(f"There is no best threshold: {cause}. .measures() lists them all.")
-        return self._classes.levels.label(self.thresholds[point + 1].item())
+        return self._classes.levels.label(self._thresholds[point + 1].item())
 
     def _measures_at(
         self, cutoff: Cutoff, at_least: float | None
@@ -311,7 +320,7 @@ class BinaryROC(Tabular):
         levels = self._classes.levels
         rule = as_rule(cutoff, at_least, levels.names)
         threshold = cutoff if rule is None else self._best_threshold(rule)
-        point = np.count_nonzero(self.thresholds[1:] >= levels.number(threshold))
+        point = np.count_nonzero(self._thresholds[1:] >= levels.number(threshold))
         with_totals = confusion_measures(self._counts[np.array([point, -1])])
         return threshold, {name: values[:1] for name, values in with_totals.items()}
 

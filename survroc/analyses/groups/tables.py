@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 import pandas as pd
 
+from survroc.analyses.common.tables import as_table
 from survroc.analyses.groups.bands import Bands
 from survroc.analyses.groups.comparison import Comparison
 from survroc.analyses.groups.cutoffs import LEVELS
@@ -42,7 +43,7 @@ def summary_table(grouping: Grouping) -> pd.DataFrame:
                     "note": "; ".join(_summary_notes(grouping, cohort, number)),
                 }
             )
-    return pd.DataFrame(rows)
+    return as_table(rows)
 
 
 def _what_is_compared(grouping: Grouping, comparison: Comparison, number: int) -> Row:
@@ -123,7 +124,7 @@ def survival_table(grouping: Grouping, horizons: Horizons | None, bands: Bands) 
                 if grouping.cohort.note:
                     notes.append(grouping.cohort.note)
                 rows.append(row | {"note": "; ".join(notes)})
-    return pd.DataFrame(rows)
+    return as_table(rows)
 
 
 def _onto_times(horizons: Floats, time: Floats) -> Floats:
