@@ -15,7 +15,7 @@ from survroc.arguments import Colors, Labels
 from survroc.arrays import CENSORED, COMPETING, EVENT, Floats
 from survroc.input.markers import Markers
 from survroc.messages import quoted
-from survroc.output.estimates import ratio_text
+from survroc.output.estimates import p_clause, ratio_text
 from survroc.plotting import style
 from survroc.plotting.scores import AxisLabels, Dots, HeatMap, Ranked
 from survroc.plotting.survival import Curve, Panel, TimeAxis
@@ -136,10 +136,10 @@ def _ratio_in_legend(comparison: Comparison, number: int) -> str:
 def _statistics(grouping: Grouping, comparison: Comparison, looks: dict[int, Look]) -> list[str]:
     lines = []
     if not np.isnan(comparison.corrected_p):
-        lines.append(f"Corrected log-rank p {_p_text(comparison.corrected_p)}")
-        lines.append(f"Uncorrected p {_p_text(comparison.logrank_p)}")
+        lines.append(f"Corrected log-rank {p_clause(comparison.corrected_p)}")
+        lines.append(f"Uncorrected {p_clause(comparison.logrank_p)}")
     elif not np.isnan(comparison.logrank_p):
-        lines.append(f"Log-rank p {_p_text(comparison.logrank_p)}")
+        lines.append(f"Log-rank {p_clause(comparison.logrank_p)}")
     if len(grouping.names) == 2:
         ((number, ratio),) = comparison.hazard_ratios.items()
         if not np.isnan(ratio.value):
@@ -155,10 +155,6 @@ def _statistics(grouping: Grouping, comparison: Comparison, looks: dict[int, Loo
             f"C-index {c_index.value:.3f} ({c_index.low:.3f}\N{EN DASH}{c_index.high:.3f})"
         )
     return lines
-
-
-def _p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
 
 
 def _ratio_text(comparison: Comparison, ratio: Estimate) -> str:
