@@ -13,6 +13,7 @@ from survroc.analyses.binary.pairing import same_subjects
 from survroc.analyses.binary.records import AUCDifference, AUCInterval, Confusion
 from survroc.analyses.common.confidence import Confidence
 from survroc.analyses.common.estimable import CONSTANT, FEW
+from survroc.analyses.common.public import fresh
 from survroc.analyses.common.results import Tabular
 from survroc.arguments import Colors, Labels, Panels
 from survroc.arrays import Floats
@@ -130,6 +131,7 @@ class BinaryROC(Tabular):
             measures = with_limits(measures, confidence)
         return pd.DataFrame({"score": [self._classes.name], "threshold": [threshold], **measures})
 
+    @fresh
     def measures(self) -> pd.DataFrame:
         """Return the fields of `confusion` at every threshold.
 
@@ -139,7 +141,7 @@ class BinaryROC(Tabular):
             A row for each of `thresholds`.
         """
         levels = self._classes.levels
-        shown: Floats | list[Hashable] = self._thresholds
+        shown: Floats | list[Hashable] = self._thresholds.copy()
         if levels.names or levels.stored_as is not None:
             shown = [levels.label(threshold) for threshold in self._thresholds.tolist()]
         return pd.DataFrame({"threshold": shown, **confusion_measures(self._counts)}, copy=False)

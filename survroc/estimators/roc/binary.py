@@ -15,7 +15,7 @@ def binary_curve(ranking: Ranking, is_positive: Bools) -> CurveWeights:
 
 def confusion_measures(curve: CurveWeights) -> dict[str, Floats]:
     """Return the confusion table and the measures made from it, at each threshold."""
-    tp, fp = curve.cases, curve.controls
+    tp, fp = curve.cases.copy(), curve.controls.copy()  # the table may be edited
     fn, tn = tp[-1] - tp, fp[-1] - fp
     rates = curve.rates()
     sensitivity, specificity = rates["sensitivity"], rates["specificity"]

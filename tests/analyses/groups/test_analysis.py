@@ -190,9 +190,10 @@ def test_more_than_three_groups_are_numbered(mayo):
 def test_nothing_outside_changes_the_result(mayo, pbc):
     pbc["days"] = pbc["days"].astype(float)
     result, untouched = mayo(), mayo(data=pbc.copy())
-    result.groups.sort_values(inplace=True)
+    groups = result.groups
+    groups[:] = "low"
     pbc.loc[:, ["days", "mayo_score", "age"]] = 1.0
-    pbc.sort_values("albumin", inplace=True)
+    pbc.index = pbc.index[::-1]
     for one in (result, pickle.loads(pickle.dumps(result))):
         assert one.summary().equals(untouched.summary())
         assert one.groups.equals(untouched.groups)
