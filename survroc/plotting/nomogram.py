@@ -221,10 +221,10 @@ def _number_ticks(term: NumberAxis, scale: _Scale, placer: Placer) -> list[Tick]
         values = round_values(low, high, most, term.is_whole)
         choices.append([Tick(place(value), number_text(value)) for value in values])
     for ticks in choices:
-        if len(ticks) > 2 and placer.clear(ticks, spacing=2):
+        if len(ticks) > 2 and placer.clear(ticks, spacing=1.3):
             return ticks
     for ticks in choices:
-        if 2 < len(ticks) < 6 and placer.clear(ticks[::2]) and placer.clear(ticks[1::2]):
+        if 2 < len(ticks) < 9 and placer.clear(ticks[::2]) and placer.clear(ticks[1::2]):
             return ticks
     return [choices[0][0], choices[0][-1]]
 

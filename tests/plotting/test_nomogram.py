@@ -70,6 +70,15 @@ def test_reading_the_axes_gives_the_predicted_risk(model, pbc, width):
     assert all(len(ticks) >= 4 for name, ticks in read_axes(ax).items() if "survival" in name)
 
 
+@pytest.mark.parametrize("width", [3.5, 7])
+def test_a_short_axis_still_has_ticks_between_its_ends(gbsg2, width):
+    terms = ["age", "nodes", "size_mm", "grade", "hormone_therapy"]
+    model = sr.cox_model("days", "event", terms, data=gbsg2, reference={"grade": 1})
+    ax = model.plot_nomogram(times=1000, width=width)
+    assert len(read_axes(ax)["size_mm"]) >= 3
+    assert "Survivalatt=1000" in read_axes(ax)
+
+
 @pytest.fixture(scope="module")
 def awkward():
     """Simulated: a skewed score, which squeezes many levels with long and Chinese names."""

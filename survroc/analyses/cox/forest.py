@@ -12,6 +12,7 @@ from survroc.analyses.common.public import public
 from survroc.analyses.common.results import Tabular
 from survroc.arguments import Colors, Labels, Table
 from survroc.arrays import Floats
+from survroc.frames import TEXT_KINDS
 from survroc.input.columns import as_frame, describe_cell, find_column
 from survroc.input.covariates import level_text
 from survroc.input.numbers import to_numbers
@@ -171,7 +172,7 @@ def _names(table: pd.DataFrame) -> tuple[str, list[Hashable]]:
     for name in _NAME_COLUMNS:
         if name in table.columns:
             return name.capitalize(), table[name].tolist()
-    texts = [name for name, column in table.items() if column.dtype.kind == "O"]
+    texts = [name for name, column in table.items() if column.dtype.kind in TEXT_KINDS]
     texts = [name for name in texts if name not in ("level", "note")]
     if texts and table.index.dtype.kind in "iu":
         return str(texts[0]), table[texts[0]].tolist()

@@ -187,7 +187,12 @@ def test_bad_arguments(pbc, arguments, message):
         sr.cox_model("days", "died", data=pbc, **arguments)
 
 
-def test_a_model_is_a_score(model, pbc):
-    direct = sr.survival_roc("days", "died", model, data=pbc, time_unit="days")
-    by_hand = sr.survival_roc("days", "died", model.predict(pbc), data=pbc, time_unit="days")
-    assert_allclose(direct.summary()["auc"], by_hand.summary()["auc"])
+@pytest.mark.parametrize(
+    "analysis", [sr.survival_roc, sr.concordance, sr.brier_score, sr.calibration, sr.decision_curve]
+)
+def test_a_model_goes_straight_into_the_other_analyses(model, pbc, analysis):
+    in_years = {"data": pbc.assign(years=pbc["days"] / 365), "time_unit": "years", "years": 5}
+    direct = analysis("years", "died", model, **in_years).summary()
+    by_hand = analysis("years", "died", model.predict_risk(pbc, years=5)[5], **in_years).summary()
+    numbers = direct.columns[direct.dtypes == np.float64]
+    assert_allclose(direct[numbers], by_hand[numbers])
