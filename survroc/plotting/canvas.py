@@ -45,7 +45,11 @@ class PrintFigure(Figure):
 def print_figure(figure: Figure, target: FilePath | IO[bytes], **options: object) -> None:
     """Call matplotlib's `savefig` with the settings for print."""
     extension = Path(target).suffix[1:] if isinstance(target, str | os.PathLike) else ""
-    is_tiff = str(options.get("format") or extension).lower() in ("tif", "tiff")
+    format = str(options.get("format") or extension).lower()
+    is_tiff = format in ("tif", "tiff")
+    if is_tiff or format in ("png", "jpg", "jpeg"):
+        # A canvas of its own: the screen's remembers the widths of hinted text.
+        options.setdefault("backend", "agg")
     with mpl.rc_context(_PRINT):
         if not is_tiff or "pil_kwargs" in options:
             Figure.savefig(figure, target, **options)  # type: ignore[arg-type]

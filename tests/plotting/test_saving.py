@@ -48,6 +48,15 @@ def test_the_line_of_hidden_curves_is_whole_at_any_dpi(gbsg2, tmp_path, dpi):
     assert min(edge.min() for edge in (grey[0], grey[-1], grey[:, 0], grey[:, -1])) == 255
 
 
+def test_a_file_does_not_depend_on_what_the_screen_drew(simulated, tmp_path):
+    ax = roc(simulated).plot(min_auc=None, ci=True)
+    ax.figure.canvas.draw()
+    ax.figure.set_layout_engine("none")
+    for name in ("first", "between", "again"):
+        sr.save_figure(ax, tmp_path / f"{name}.png", dpi=72 if name == "between" else ax.figure.dpi)
+    assert (tmp_path / "first.png").read_bytes() == (tmp_path / "again.png").read_bytes()
+
+
 def test_a_figure_of_the_users_own_and_its_parts(tmp_path):
     figure = pyplot.figure(figsize=(2, 1))
     part = figure.subfigures(1, 2)[0]
