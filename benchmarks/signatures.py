@@ -71,9 +71,9 @@ def comparison(names: list[str]) -> Iterator[Row]:
 
 def level(n_cohorts: int = 200) -> Iterator[Row]:
     """Test small pipelines on 80 patients and 50 genes of noise, with 19 permutations each."""
-    design = {"times": 1095, "n_folds": 2, "n_repeats": 1}
-    for label, options in {"Screen, then a Cox model": {"lasso": None, "screen_p": 0.1}}.items():
-        found = []
+    design = {"times": 1095, "n_folds": 2, "n_repeats": 1, "lasso_folds": 5}
+    for label in ("Default", "Ridge"):
+        found, options = [], RECIPES[label]
         for seed in range(n_cohorts):
             time, event, *_ = cohort(80, seed=seed)
             noise = pd.DataFrame(np.random.default_rng([seed, 1]).normal(size=(80, 50)))

@@ -32,7 +32,7 @@ class TrainingSet:
         """Encode the cohort's covariates, and put them before the markers."""
         names, values = markers.names, markers.values(slice(None))
         encoding = Encoding(())
-        if cohort.covariates is not None:
+        if cohort.covariates:
             read = [read_covariate(column) for _, column in cohort.covariates.items()]
             covariates, columns = zip(*read, strict=True)
             encoding, encoded = Encoding.learn(covariates, columns, {})

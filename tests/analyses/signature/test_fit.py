@@ -118,6 +118,7 @@ def test_a_covariate_without_an_estimate_is_named(simulated):
         fit(data, unpenalized="rare")
     with pytest.raises(ValueError, match="nothing to select"):
         fit(data, unpenalized=GENES)
+    assert fit(data, unpenalized=[]).formula == fit(data).formula
 
 
 def test_ridge_pools_weak_markers_that_the_lasso_cannot():

@@ -85,7 +85,7 @@ def test_a_fold_that_selects_nothing_counts_as_chance(simulated):
 def test_folds_without_a_control_are_left_out_and_reported(simulated):
     late = simulated["time"].nlargest(2).iloc[1] - 0.5
     with quiet(), pytest.warns(sr.SurvrocWarning) as caught:
-        result = validate(simulated, times=[15, late], method="ipcw")
+        result = validate(simulated, times=[15, late], method="ipcw", lasso=0.05)
     assert any("no case or no control" in str(warning.message) for warning in caught)
     assert result.summary()["n_folds"][1] == result.folds["auc"][1::2].count() < 10
 
