@@ -91,6 +91,7 @@ CHANGES = {
     "not logged": lambda genes: 2**genes,
     "natural logarithms": lambda genes: genes * np.log(2),
     "standardised": lambda genes: (genes - genes.mean()) / genes.std(),
+    "shifted": lambda genes: genes + 3.5,
     "stretched": lambda genes: (genes - 12) * 5 + 12,
     "squeezed": lambda genes: (genes - 12) / 5 + 12,
     "one in another unit": lambda genes: genes.assign(g1=genes["g1"] * 365),
