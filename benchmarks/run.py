@@ -27,6 +27,7 @@ TABLES = {
     "performance": Table("Predicted risks", "performance"),
     "cox": Table("Cox models", "cox"),
     "groups": Table("Risk groups", "groups"),
+    "report": Table("The report", "report"),
     "scaling": Table("Small and large", "scaling"),
     "shapes": Table("200,000 rows of other shapes", "scaling", "SHAPES_HEADER", "shape_rows"),
     "other": Table("Other jobs", "scaling", "NOTES_HEADER", "notes"),

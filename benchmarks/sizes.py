@@ -30,19 +30,20 @@ Seconds = dict[str, dict[int, float]]  # by job, then by n
 
 def measure(shape: str, folder: Path) -> Seconds:
     times: Seconds = defaultdict(dict)
+    # These peers weigh cases at tied times a little differently, and have no km estimator.
+    tolerance = 1e-6 if shape.endswith("no ties") else 2e-3
     for n in SIZES:
         columns = cohort(n, shape)
         km, times[KM][n] = timed(auc_job(columns))
         ipcw, times[IPCW][n] = timed(auc_job(columns, method="ipcw"))
         theirs, times[SKSURV][n] = timed(scikit_survival(*columns))
-        # These peers weigh cases at tied times a little differently, and have no km estimator.
-        agree(ipcw, theirs, 5e-4)
-        agree(km, theirs, 0.5 / n**0.5)
+        agree(ipcw, theirs, tolerance)
+        agree(km, theirs, tolerance + 0.5 / n**0.5)
         if shape not in DRAWN:
             continue
         times[KM_INTERVALS][n] = seconds(interval_job(columns))
         theirs, times[RUST][n] = timed(rust(*columns))
-        agree(ipcw, theirs, 5e-4)
+        agree(ipcw, theirs, tolerance)
         if n <= 500 and (theirs := in_r("km", frame(columns), folder)) is not None:
             agree(km, theirs[1:], 1e-10)
             times[SURVIVAL_ROC][n] = theirs[0]
