@@ -5,9 +5,9 @@ import pandas as pd
 
 from survroc.arrays import Ints
 from survroc.frames import TEXT_KINDS
+from survroc.input.barcodes import split_barcode
 from survroc.input.columns import Frame
 from survroc.input.errors import InputError
-from survroc.input.files.tcga import split_barcode
 from survroc.input.pairing import UNMATCHED, RowOrder, check_same_length, find_rows, no_match
 from survroc.input.repeats import id_positions
 from survroc.messages import counted, listing, quoted, warn

@@ -10,8 +10,8 @@ import pandas as pd
 
 from survroc.arrays import Floats, Ints
 from survroc.frames import TEXT_KINDS
+from survroc.input.barcodes import SAMPLE_TYPES, split_barcode
 from survroc.input.errors import InputError
-from survroc.input.files.tcga import SAMPLE_TYPES, split_barcode
 from survroc.input.pairing import has_row_numbers
 from survroc.input.spelling import MISSING, folded
 from survroc.messages import counted, listing, quoted

@@ -1,29 +1,14 @@
 """TCGA: barcodes that name samples and not patients, and the header of its clinical tables."""
 
-import re
 from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
 
 from survroc.arguments import Table
+from survroc.input.barcodes import BARCODE, SAMPLE_TYPES, patient_of, split_barcode
 from survroc.input.columns import as_frame
 from survroc.messages import counted, listing, quoted, warn
-
-# TCGA-BH-A0AY-01A-21R-A00Z-07: site, participant, then the kind of sample. R writes dots.
-_BARCODE = re.compile(
-    r"\s*TCGA[-._](?P<site>[0-9A-Z]{2})[-._](?P<participant>[0-9A-Z]{4})"
-    r"(?:[-._](?P<type>[0-9]{2})(?![0-9]).*)?\s*",
-    re.IGNORECASE,
-)
-# The GDC's sample type codes. Leukaemias are primary as 03 (blood) and 09 (bone marrow).
-SAMPLE_TYPES = {
-    "primary": (1, 3, 9),
-    "recurrent": (2, 4),
-    "metastatic": (6, 7),
-    "tumor": tuple(range(1, 10)),
-    "normal": tuple(range(10, 20)),
-}
 
 
 def tcga_patients(
@@ -59,7 +44,7 @@ def tcga_patients(
     """
     wanted = _type_codes(sample_types)
     barcodes, frame = _take_barcodes(as_frame(table))
-    parts = [_BARCODE.fullmatch(str(barcode)) for barcode in barcodes]
+    parts = [BARCODE.fullmatch(str(barcode)) for barcode in barcodes]
     matches = [match for match in parts if match]
     if len(matches) < len(parts):
         row = parts.index(None)
@@ -68,7 +53,7 @@ def tcga_patients(
             f"Data row {row + 1} has {found} where the others have a TCGA barcode, so its patient "
             "and tissue are unknown. Correct it or remove the row."
         )
-    patients = pd.Index(map(_patient, matches), name="patient")
+    patients = pd.Index(map(patient_of, matches), name="patient")
     codes = [int(match["type"]) if match["type"] else None for match in matches]
     kept = np.array([code is None or code in wanted for code in codes])
     left_out = _tally([code for code in codes if code is not None and code not in wanted])
@@ -86,24 +71,12 @@ def tcga_patients(
     return result
 
 
-def split_barcode(label: object) -> tuple[str, int] | None:
-    """Return the patient and the sample type code of a sample's barcode, or else None."""
-    match = _BARCODE.fullmatch(label) if isinstance(label, str) else None
-    if match is None or match["type"] is None:
-        return None
-    return _patient(match), int(match["type"])
-
-
 def count_extra_header_rows(first_rows: list[list[str]]) -> int:
     """Count the rows under a header that are TCGA's other names and its CDE ids, not patients."""
     for count, row in enumerate(first_rows[:2], start=1):
         if any("CDE_ID:" in cell for cell in row):
             return count
     return 0
-
-
-def _patient(barcode: re.Match[str]) -> str:
-    return f"TCGA-{barcode['site']}-{barcode['participant']}".upper()
 
 
 def _type_codes(sample_types: str | int | Iterable[str | int]) -> set[int]:
@@ -144,7 +117,7 @@ def _take_barcodes(frame: pd.DataFrame) -> tuple[list[Hashable], pd.DataFrame]:
 
 
 def _is_barcode(label: object) -> bool:
-    return isinstance(label, str) and _BARCODE.fullmatch(label) is not None
+    return isinstance(label, str) and BARCODE.fullmatch(label) is not None
 
 
 def _merge_rows(rows: pd.DataFrame, average: bool) -> tuple[pd.DataFrame, pd.Index]:
