@@ -29,7 +29,7 @@ class Conflicts:
             if folded(name) in in_use:
                 raise ValueError(
                     f"{quoted(name)} differs between the rows of {counted(len(ids), 'patient')} "
-                    f"({listing(map(quoted, ids), 3)}), so `id` cannot merge them. Keep the one "
+                    f"({listing(map(quoted, ids), 3)}), so they cannot be merged. Keep the one "
                     "row for each patient that the analysis should use."
                 )
 
@@ -76,6 +76,11 @@ def one_per_patient(table: Table, id: Hashable) -> pd.DataFrame:
 def merge_patients(table: pd.DataFrame, id: Hashable) -> tuple[pd.DataFrame, Conflicts]:
     """Do the work of `one_per_patient`, and return the conflicts in place of a warning."""
     ids, values = _take_ids(table, id)
+    return merge_rows(values, ids)
+
+
+def merge_rows(values: pd.DataFrame, ids: pd.Series | pd.Index) -> tuple[pd.DataFrame, Conflicts]:
+    """Merge the rows that share an id."""
     codes, distinct = pd.factorize(ids)
     patients = pd.Index(distinct, name=ids.name)
     if len(patients) == len(ids):

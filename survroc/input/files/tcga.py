@@ -7,7 +7,8 @@ import pandas as pd
 
 from survroc.arguments import Table
 from survroc.input.barcodes import BARCODE, SAMPLE_TYPES, patient_of, split_barcode
-from survroc.input.columns import as_frame
+from survroc.input.columns import as_frame, each_of
+from survroc.input.patients import Conflicts, merge_rows
 from survroc.messages import counted, listing, quoted, warn
 
 
@@ -42,8 +43,15 @@ def tcga_patients(
     >>> sr.tcga_patients(pd.DataFrame({"MALAT1": [1.5, 2.5]}, index=samples)).index.tolist()
     ['TCGA-ZZ-0001', 'TCGA-ZZ-0002']
     """
+    return merge_samples(as_frame(table), sample_types)[0]
+
+
+def merge_samples(
+    table: pd.DataFrame, sample_types: str | int | Iterable[str | int]
+) -> tuple[pd.DataFrame, Conflicts]:
+    """Do the work of `tcga_patients`, and also return where a patient's rows conflict."""
     wanted = _type_codes(sample_types)
-    barcodes, frame = _take_barcodes(as_frame(table))
+    barcodes, frame = _take_barcodes(table)
     parts = [BARCODE.fullmatch(str(barcode)) for barcode in barcodes]
     matches = [match for match in parts if match]
     if len(matches) < len(parts):
@@ -68,7 +76,7 @@ def tcga_patients(
     if changes := _describe(patients, samples.index, left_out, conflicts):
         outcome = f"Kept {counted(len(result), 'patient')} from {counted(len(frame), 'row')}."
         warn(" ".join([outcome, *changes]))
-    return result
+    return result, conflicts
 
 
 def count_extra_header_rows(first_rows: list[list[str]]) -> int:
@@ -80,9 +88,8 @@ def count_extra_header_rows(first_rows: list[list[str]]) -> int:
 
 
 def _type_codes(sample_types: str | int | Iterable[str | int]) -> set[int]:
-    kinds = [sample_types] if isinstance(sample_types, str | int) else sample_types
     codes: set[int] = set()
-    for kind in kinds:
+    for kind in each_of(sample_types):
         name = str(kind).strip().lower().replace("tumour", "tumor")
         if name.isdecimal():
             codes.add(int(name))
@@ -120,19 +127,20 @@ def _is_barcode(label: object) -> bool:
     return isinstance(label, str) and BARCODE.fullmatch(label) is not None
 
 
-def _merge_rows(rows: pd.DataFrame, average: bool) -> tuple[pd.DataFrame, pd.Index]:
+def _merge_rows(rows: pd.DataFrame, average: bool) -> tuple[pd.DataFrame, Conflicts]:
     """Return a row for each patient, in order of appearance, and the columns that conflict."""
     is_repeated = rows.index.duplicated(keep=False)
     if not is_repeated.any():
-        return rows, rows.columns[:0]
+        return rows, Conflicts({})
     numbered = rows.set_axis(range(rows.shape[1]), axis=1)  # gene symbols can repeat
     repeated = numbered[is_repeated]
     is_averaged = np.array([average and dtype.kind in "iuf" for dtype in rows.dtypes], dtype=bool)
-    agreed, conflicts = _agreed(repeated.loc[:, ~is_averaged])
+    agreed, conflicts = merge_rows(rows.loc[is_repeated, ~is_averaged], repeated.index)
+    agreed.columns = repeated.columns[~is_averaged]
     merged = pd.concat([_averaged(repeated.loc[:, is_averaged]), agreed], axis=1)
     parts = [part for part in (numbered[~is_repeated], merged[numbered.columns]) if len(part)]
     result = pd.concat(parts).loc[rows.index.unique()]
-    return result.set_axis(rows.columns, axis=1), rows.columns[conflicts]
+    return result.set_axis(rows.columns, axis=1), conflicts
 
 
 def _averaged(rows: pd.DataFrame) -> pd.DataFrame:
@@ -146,15 +154,6 @@ def _averaged(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([lowest.drop(columns=varying), means], axis=1)
 
 
-def _agreed(rows: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
-    """Return each patient's one value, or none if the rows differ, and the columns that do."""
-    by_patient = rows.groupby(level=0, sort=False)
-    if rows.columns.empty:
-        return by_patient.first(), []
-    differs = by_patient.nunique() > 1
-    return by_patient.first().mask(differs), list(map(int, differs.columns[differs.any()]))
-
-
 def _tally(codes: list[int]) -> str:
     """Count samples by their kind, as "10 normal (11), 1 metastatic (06)"."""
     counts = []
@@ -164,7 +163,7 @@ def _tally(codes: list[int]) -> str:
     return listing(counts)
 
 
-def _describe(given: pd.Index, kept: pd.Index, left_out: str, conflicts: pd.Index) -> list[str]:
+def _describe(given: pd.Index, kept: pd.Index, left_out: str, conflicts: Conflicts) -> list[str]:
     """Return a sentence for each thing that was done. `given` and `kept` hold rows' patients."""
     changes = []
     if left_out:
@@ -173,6 +172,7 @@ def _describe(given: pd.Index, kept: pd.Index, left_out: str, conflicts: pd.Inde
         changes.append(f"That left {counted(n_lost, 'patient')} without a sample.")
     if n_merged := kept[kept.duplicated()].nunique():
         changes.append(f"Merged the replicates of {counted(n_merged, 'patient')}.")
-    if len(conflicts):
-        changes.append(f"Now missing where those conflict: {listing(map(quoted, conflicts))}.")
+    if conflicts.patients:
+        names = listing(map(quoted, conflicts.patients))
+        changes.append(f"Now missing where those conflict: {names}.")
     return changes

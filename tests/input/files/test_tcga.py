@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 import survroc as sr
+from survroc.input.files.tcga import merge_samples
 
 BARCODES = [
     "TCGA-ZZ-0002-01A-11R-A00Z-07",
@@ -97,3 +98,13 @@ def test_three_replicates_give_their_mean():
     table = pd.DataFrame({"gene": [1, 2, 9]}, [f"TCGA-ZZ-0001-01{vial}" for vial in "ABC"])
     with pytest.warns(sr.SurvrocWarning, match="replicates"):
         assert sr.tcga_patients(table)["gene"].tolist() == [4]
+
+
+def test_conflicts_are_returned_for_a_command_to_refuse():
+    samples = ["TCGA-ZZ-0001-01A", "TCGA-ZZ-0001-01B", "TCGA-ZZ-0002-01A"]
+    table = pd.DataFrame({"gene": [1, 2, 3], "status": ["Dead", "Alive", "Dead"]}, samples)
+    with pytest.warns(sr.SurvrocWarning, match="conflict: 'status'"):
+        _, conflicts = merge_samples(table, "primary")
+    conflicts.refuse(["gene"])  # replicates are averaged
+    with pytest.raises(ValueError, match=r"'status' differs.*TCGA-ZZ-0001"):
+        conflicts.refuse(["status"])
