@@ -34,6 +34,7 @@ class Question:
 
 class _Ours(Protocol):
     time_unit: str | None
+    last_time: float
 
     def predict(self, data: pd.DataFrame) -> pd.Series: ...
     def predict_risk(self, data: pd.DataFrame, *, times: list[float]) -> pd.DataFrame: ...
@@ -121,11 +122,23 @@ def _from_ours(model: _Ours, question: Question) -> Floats:
 
     def risks_at(times: Floats) -> Floats:
         ours, theirs = question.time_unit, model.time_unit
-        if ours is not None and theirs is not None and ours != theirs:
+        if ours is None or theirs is None:
+            _check_same_scale(model.last_time, question.last_time)
+        elif ours != theirs:
             times = times * PER_YEAR[theirs] / PER_YEAR[ours]
         return model.predict_risk(question.data, times=times.tolist()).to_numpy(float).T
 
     return _risks_by_horizon(model, risks_at, question)
+
+
+def _check_same_scale(model_end: float, cohort_end: float) -> None:
+    """Raise if follow-up differs so much that the times, of no stated unit, may be in two."""
+    if max(model_end, cohort_end) > _OTHER_UNIT * min(model_end, cohort_end):
+        raise ValueError(
+            f"The model was fitted on times up to {model_end:g}, but here they go up to "
+            f"{cohort_end:g}, so their units may differ. Give `time_unit` both to cox_model and "
+            "here, and the horizons are converted."
+        )
 
 
 def _from_lifelines(model: _Lifelines, question: Question) -> Floats:

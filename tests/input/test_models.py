@@ -188,3 +188,10 @@ def test_our_cox_model_converts_the_unit_of_time(data):
     with quiet():
         risks = predicted(model, data, "risk", in_years, years=[5, 1, 40], time_unit="years")
     close(risks[:2], expected)
+
+
+@pytest.mark.parametrize(("fitted_in", "asked_in"), [(1, 365), (30, 1)])
+def test_our_cox_model_does_not_guess_that_two_units_are_one(data, fitted_in, asked_in):
+    model = sr.cox_model(data["days"] / fitted_in, "died", FEATURES, data=data)
+    with pytest.raises(ValueError, match=r"units may differ.*`time_unit` both"):
+        predicted(model, data, "risk", data["days"] / asked_in, times=5)

@@ -29,6 +29,8 @@ class CoxModel(Tabular):
         The patients that it was fitted on, and their events.
     time_unit : str or None
         The unit of their follow-up times.
+    last_time : float
+        The longest of those times. The model has no risk past it.
     reference : dict
         The reference level of each term that has levels.
     log_likelihood : float
@@ -52,6 +54,11 @@ class CoxModel(Tabular):
     def time_unit(self) -> str | None:
         """The unit of their follow-up times, if it is known."""
         return self._model.cohort.time_unit
+
+    @property
+    def last_time(self) -> float:
+        """The longest of their follow-up times."""
+        return float(self._model.cohort.time.max())
 
     @property
     def reference(self) -> dict[Hashable, str]:
