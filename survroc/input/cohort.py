@@ -294,8 +294,9 @@ def read_classes(
         raise ValueError("binary_roc takes one score; for several, use survroc.binary_rocs.")
     frame = None if data is None else Frame.of(data)
     columns, order = fetch_columns(frame, {"label": ("label", label), **given.wanted()})
-    scores, levels = given.read(columns)
     labels = columns["label"]
+    given.refuse_outcomes(columns, [labels])
+    scores, levels = given.read(columns)
     classes = to_classes(labels, positive)
     faults = [(missing(labels.name), classes == ABSENT)]
     faults += [(missing(name), np.isnan(values)) for name, values in scores.items()]

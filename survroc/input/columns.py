@@ -77,6 +77,15 @@ def as_frame(data: object) -> pd.DataFrame:
     return Frame.of(data).table
 
 
+def as_patients(data: object) -> pd.DataFrame:
+    """Return a table, or one patient's values as a row or a dict, as a pandas DataFrame."""
+    if isinstance(data, pd.Series):
+        return data.to_frame().T.infer_objects()
+    if isinstance(data, Mapping) and all(map(pd.api.types.is_scalar, data.values())):
+        return pd.DataFrame([data])
+    return as_frame(data)
+
+
 def split_table(table: Table) -> list[tuple[Hashable, object]]:
     """Return each name with its column as it was given, so that no index is invented."""
     if is_polars_frame(table):

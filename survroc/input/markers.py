@@ -12,7 +12,7 @@ from survroc.frames import TEXT_KINDS
 from survroc.input.cohort import Cohort, read_cohort
 from survroc.input.columns import Frame, each_of, find_column, is_table, refuse_transposed
 from survroc.input.matching import match_patients, warn_of_unmatched
-from survroc.input.numbers import is_mostly_text, to_numbers
+from survroc.input.numbers import is_mostly_text, is_number, to_numbers
 from survroc.input.pairing import UNMATCHED
 from survroc.input.scores import Levels, needs_order, to_score
 from survroc.input.spelling import folded
@@ -169,6 +169,11 @@ def marker_columns(
         for at, kind in enumerate(table.dtypes)
         if wanted[at] and kind.kind in TEXT_KINDS and is_mostly_text(table.iloc[:, at])
     ]
+    if words and len(words) == wanted.sum():
+        # The column with the most numbers is the likeliest to be meant as a marker.
+        closest = max(words, key=lambda at: table.iloc[:, at].astype(str).map(is_number).sum())
+        advice = " No other column holds only numbers, so there is no marker to screen."
+        to_numbers(table.iloc[:, closest], advice)  # raises, with the cell and its row
     if words:
         warn(f"Left out, as text: {listing(map(quoted, table.columns[words]))}.")
     wanted[words] = False

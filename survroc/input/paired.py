@@ -53,6 +53,8 @@ class PairedColumns:
 
         frame = None if data is None else Frame.of(data)
         columns, order = fetch_columns(frame, wanted)
+        times = [columns["time", number] for number in range(len(each_time))]
+        scores.refuse_outcomes(columns, [*times, columns["event"]])
         named: dict[Hashable, pd.Series] = {}
         for number, (given_name, _) in enumerate(each_covariate):
             covariate = columns["covariate", number]
@@ -61,7 +63,7 @@ class PairedColumns:
                 raise ValueError(f"`covariates` has {quoted(name)} twice; name each once.")
             named[name] = covariate if covariate.name == name else pd.Series(covariate, name=name)
         return cls(
-            times=[columns["time", number] for number in range(len(each_time))],
+            times=times,
             event=columns["event"],
             by=columns.get("by"),
             entry=columns.get("entry"),

@@ -84,6 +84,19 @@ class GivenScores:
             for place, column in enumerate(one.columns)
         }
 
+    def refuse_outcomes(
+        self, columns: Mapping[Hashable, pd.Series], outcomes: list[pd.Series]
+    ) -> None:
+        """Raise if a score is named as one of these columns, which it would predict perfectly."""
+        names = {outcome.name for outcome in outcomes}
+        for key, (_, given) in self.wanted().items():
+            # Only by name: a Series that was computed from a column keeps that column's name.
+            if isinstance(given, str) and columns[key].name in names:
+                raise ValueError(
+                    f"`{self.role}={given!r}` is the outcome itself. Name the column that is to "
+                    "predict it."
+                )
+
     def read(
         self,
         columns: Mapping[Hashable, pd.Series],

@@ -223,3 +223,15 @@ def test_the_callers_data_are_unchanged_and_not_relied_on(simulated):
     expected = results()
     data.iloc[:, :] = 1.0
     assert results() == expected
+
+
+@pytest.mark.parametrize("name", ["days", "DIED"])
+def test_the_outcome_is_no_score(name):
+    pbc = sr.load_example("pbc")
+    for analysis in (sr.concordance, sr.risk_groups):
+        with pytest.raises(ValueError, match=f"`score='{name}'` is the outcome itself"):
+            analysis("days", "died", name, data=pbc)
+    with pytest.raises(ValueError, match="is the outcome itself"):
+        sr.binary_rocs("died", ["age", "died"], data=pbc)
+    # A Series keeps the name of the column that it was computed from.
+    assert sr.binary_roc("died", pbc["died"] * 0, data=pbc).auc == 0.5

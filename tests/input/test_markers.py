@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 import survroc as sr
+from survroc.input.markers import marker_columns
 
 GENES = ["g1", "g2", "g3"]
 
@@ -67,3 +68,9 @@ def test_unmatched_patients_are_reported(data):
 def test_errors(data, arguments, message):
     with pytest.raises(ValueError, match=message):
         screen(*arguments(data))
+
+
+def test_where_every_marker_is_text_a_cell_is_named():
+    table = pd.DataFrame({"days": [1, 2, 3], "id": list("abc"), "g": ["1.5", "(0.27)", "(2)"]})
+    with pytest.raises(ValueError, match=r"'g' has '\(0.27\)' in data row 2.*no marker"):
+        marker_columns(table, ["days"], [])

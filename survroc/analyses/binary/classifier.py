@@ -105,6 +105,8 @@ def cross_validated_roc(
         features: object = as_frame(X)
     else:
         features = X if hasattr(X, "shape") else np.asarray(X)
+    if isinstance(y, str) or isinstance(groups, str):
+        raise ValueError("`y` and `groups` take values, as in df['died'], and not a column's name.")
     wanted = {"X": ("X", row_numbers(X)), "y": ("y", y)}
     if groups is not None:
         wanted["groups"] = ("groups", groups)

@@ -16,7 +16,7 @@ from survroc.estimators.cox.proportional import trend_statistics
 from survroc.estimators.follow_up import HORIZON_TOLERANCE
 from survroc.inference.wald import hazard_ratios
 from survroc.input.cohort import Cohort
-from survroc.input.columns import as_frame
+from survroc.input.columns import as_patients
 from survroc.input.covariates import Encoding
 from survroc.input.horizons import Horizons
 from survroc.messages import counted, listing, warn
@@ -115,11 +115,7 @@ class NamedCox:
             rows = np.arange(len(self.cohort.index))[self.cohort.rows]
             as_given = rows.argsort()
             return self.cox.x[:, as_given], self.cohort.index[rows[as_given]]
-        if isinstance(data, pd.Series):
-            data = data.to_frame().T.infer_objects()
-        elif isinstance(data, Mapping) and all(map(pd.api.types.is_scalar, data.values())):
-            data = pd.DataFrame([data])
-        table = as_frame(data)
+        table = as_patients(data)
         return self.encoding.encode(table), table.index
 
     def predictor(self, x: Floats) -> Floats:

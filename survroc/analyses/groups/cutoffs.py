@@ -171,6 +171,8 @@ def _between_levels(name: Hashable, levels: Levels) -> Floats:
 
 
 def _given(cutoff: object, levels: Levels) -> Floats:
+    if isinstance(cutoff, pd.DataFrame):
+        raise ValueError("`cutoff` is a table. Give its number, as in table['cutoff'].iloc[0].")
     given = each_of(cutoff)
     cutoffs = np.unique([levels.number(one) for one in given]).astype(float)
     if len(cutoffs) < len(given) or not 0 < len(given) < MOST_GROUPS:

@@ -103,3 +103,8 @@ def test_without_scikit_learn(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.base", None)
     with pytest.raises(ImportError, match=r"\[sklearn\]"):
         sr.cross_validated_roc(None, [[1]], [1])
+
+
+def test_the_labels_are_values_and_not_a_name():
+    with pytest.raises(ValueError, match="not a column's name"):
+        sr.cross_validated_roc(LogisticRegression(), sr.load_example("pbc")[["age"]], "died")

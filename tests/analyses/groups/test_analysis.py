@@ -250,3 +250,9 @@ def test_whoever_is_censored_at_an_event_is_at_risk_of_it():
     # The likelihood h / (2h + 2) / (h + 2) is largest at the square root of 2.
     result = sr.risk_groups([1, 2, 2, 3], [1, 0, 1, 0], [1, 1, 0, 0], cutoff=0)
     assert result.hazard_ratio == pytest.approx(2**0.5)
+
+
+def test_a_table_of_cutoffs_is_not_a_cutoff():
+    table = pd.DataFrame({"score": ["age"], "cutoff": [50]})
+    with pytest.raises(ValueError, match="`cutoff` is a table"):
+        sr.risk_groups("days", "died", "age", data=sr.load_example("pbc"), cutoff=table)
