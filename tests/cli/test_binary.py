@@ -26,3 +26,11 @@ def test_intervals_reach_the_table_and_the_figure(pbc):
     close(table(command)[["low", "ppv_low"]], [[limits.low, rates["ppv_low"][0]]])
     assert f"({limits.low:.3f}" in drawn(command)
     assert "cutoff 50" in drawn(command)
+
+
+def test_the_first_score_is_subtracted_at_the_level_asked(pbc):
+    command = "binary pbc.csv --label ascites --score bilirubin --score age --compare"
+    first, second = sr.binary_rocs("ascites", ["bilirubin", "age"], data=pbc).values()
+    test = second.compare(first, confidence_level=0.8)
+    row = table(command + " --confidence-level 0.8").iloc[1]
+    close(row[["difference", "difference_low"]], [second.auc - first.auc, test.low])

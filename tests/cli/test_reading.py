@@ -88,3 +88,15 @@ def test_a_series_matrix_on_standard_input():
     command = "roc - --time 'os days' --event 'os event' --score p1_at" + AT_3_YEARS
     with open("04_series_matrix.txt", "rb") as file:
         assert "0.653" in run(command, input=file.read()).stdout
+
+
+def test_options_for_the_format_of_the_file():
+    clean = pd.read_csv("00_base.csv")
+    start = pd.Timestamp("2001-02-01")
+    days = clean.assign(start="01/02/2001", end=start + pd.to_timedelta(clean["days"], "D"))
+    with pd.ExcelWriter("book.xlsx") as book:
+        days[:9].to_excel(book, sheet_name="pilot", index=False)
+        days.to_excel(book, sheet_name="all", index=False)
+    command = "roc book.xlsx --sheet all --time end --start start --event status --score risk"
+    assert "--date-order" in error(command + AT_3_YEARS)
+    assert round(table(command + " --date-order dmy" + AT_3_YEARS)["auc"][0], 7) == 0.6533907

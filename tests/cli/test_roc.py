@@ -90,3 +90,4 @@ def test_each_option_of_the_figure():
     assert "cutoff 50" in drawn(age + " --cutoff 50 --min-auc none")
     assert "95% CI" in drawn(age + " --bands --n-resamples 20")
     assert "5-year: AUC 0.918" in drawn(age + " --score mayo_score --overlay horizon")
+    assert "95% CI" in drawn(age + " --plot-auc --ci")

@@ -45,3 +45,17 @@ def test_hazard_ratios_for_one_standard_deviation(pbc):
     printed = table("screen pbc.csv --time days --event died --markers age --cox --per-sd")
     expected = sr.screen_cox("days", "died", ["age"], data=pbc, per_sd=True)
     close(printed["hazard_ratio"], expected["hazard_ratio"])
+
+
+def test_the_figure_has_the_five_strongest():
+    command = "screen pbc.csv --id id --time days --event died --times 1825"
+    ranked, figure = table(command)["marker"], drawn(command)
+    assert [f" {name}: AUC" in figure for name in ranked[:7]] == [True] * 5 + [False] * 2
+
+
+def test_cox_models_of_a_named_event():
+    command = "screen pbc.csv --time days --markers age --cox --event "
+    close(
+        table(command + "outcome --event-value death")["p_value"],
+        table(command + "died")["p_value"],
+    )

@@ -76,6 +76,9 @@ def test_the_numbers_are_those_of_the_public_functions(pbc):
     test = sr.survival_roc("days", "died", ["mayo_score", "age"], years=5, **common).compare()
     close(paper.tables["Covariates"]["difference"].iloc[-1], test["difference"][0])
     assert "no AUC, so not here: sex" in page
+    drawn = draw(paper, "covariates").get_legend().get_texts()
+    assert drawn[0].get_text() == f"mayo_score: AUC {aucs['auc'][2]:.3f}"
+    assert "not proportional" not in page
     assert "No row was dropped" in page
     assert not re.search("validated|useful", page, re.IGNORECASE)
     assert "apparent" in paper.findings
@@ -119,6 +122,12 @@ def test_a_part_that_cannot_be_estimated_says_why_and_the_rest_appear(pbc):
     assert "multivariable" not in paper.methods
 
 
+def test_hazards_that_are_not_proportional_are_a_finding(gbsg2):
+    paper = report(gbsg2, "days", "event", "npi", covariates=["grade"], years=3)
+    assert paper.tables["Hazards"]["p_value"].iloc[-1] < 0.05
+    assert "The hazards were not proportional" in paper.findings
+
+
 def test_competing_risks(pbc):
     outcome = {"event_value": "death", "competing": "transplant"}
     paper = report(pbc, "days", "outcome", "mayo_score", covariates=["age"], **outcome)
@@ -146,6 +155,8 @@ def test_predicted_risks_of_a_model_or_for_their_own_horizons(pbc):
             in text(paper)
         )
         assert f"observed risk was {expected['oe_ratio']:.3f} (95% CI" in paper.findings
+        slope = expected.rename({"slope_low": "low", "slope_high": "high"})
+        assert f"{shown(slope, 'slope')} {expected['ici']:.3f}" in text(paper)
         assert shown(brier, "brier") in text(paper)
         assert draw(paper, "decision-curves").get_ylabel() == "Net benefit"
 
@@ -171,6 +182,8 @@ def test_each_option_has_its_effect(pbc):
     )
     assert paper.tables["Cox"].query("se != se")["level"].unique().tolist() == ["m"]
     assert "split at a given score, 7." in paper.methods
+    n_high = (pbc["mayo_score"] > 7).sum()
+    assert f"Log-rank p {n_high} {312 - n_high} 12.70 (" in text(paper)
     assert [label.get_text()[:6] for label in draw(paper, "roc").get_legend().get_texts()] == [
         "1-year",
         "4-year",
