@@ -174,7 +174,7 @@ def against_pandas(folder: Path) -> Iterator[Row]:
         write_table(path, n, count)
         expected, theirs = timed(lambda: pd.read_csv(path))
         table, ours = timed(lambda: sr.read_table(path))
-        agree(table.iloc[:, 1:], expected.iloc[:, 1:], 1e-15)
+        agree(table.iloc[:, 1:], expected.iloc[:, 1:], 1e-12)  # pandas can miss the last digit
         peak = megabytes(lambda: sr.read_table(path))
         job = f"`read_table`, {n:,} by {count + 3:,}"
         yield measured_row(job, ours, peak, "pandas.read_csv", theirs)
