@@ -15,7 +15,7 @@ from survroc.analyses.signature.storage import from_table, plain_scoring, to_tab
 from survroc.arguments import FilePath, Table
 from survroc.arrays import Floats
 from survroc.inference.wald import hazard_ratios
-from survroc.input.columns import as_frame
+from survroc.input.columns import as_patients
 from survroc.input.files.table import read_table
 from survroc.messages import counted, warn
 from survroc.output.tables import save_table
@@ -167,7 +167,7 @@ class Signature(SignatureFigures):
 
         Parameters
         ----------
-        data : DataFrame
+        data : DataFrame, or a dict or Series for one patient
             One row for each patient, with the markers as they were given to the fit. A marker that
             it lacks raises, and so does a level that the fit never saw.
 
@@ -176,7 +176,7 @@ class Signature(SignatureFigures):
         pandas.Series
             The scores, with the table's index. A missing value gives NaN, with a warning.
         """
-        table, scoring = as_frame(data), self._scoring
+        table, scoring = as_patients(data), self._scoring
         values = scoring.read(table)
         warn_if_rescaled(values, scoring.preparation, scoring.terms.names)
         score = scoring.score(values)

@@ -22,6 +22,13 @@ def test_predict_and_formula():
         signature.predict(table.drop(columns="a"))
 
 
+def test_one_patient_can_be_a_row_or_a_dict(staged):
+    signature = sr.fit_signature("days", "died", ["age", "stage"], data=staged, unpenalized="sex")
+    expected = [signature.predict(staged).iloc[0]]
+    assert signature.predict(staged.iloc[0]).tolist() == expected
+    assert signature.predict(staged.iloc[0].to_dict()).tolist() == expected
+
+
 FORMS = {
     "fewer categories": lambda stage: stage.cat.remove_unused_categories(),
     "another order": lambda stage: stage.cat.reorder_categories(STAGES[::-1]),
