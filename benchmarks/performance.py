@@ -21,6 +21,7 @@ from sksurv.util import Surv
 import survroc as sr
 
 SIZES = (100, 500, 2000, 5000, 20_000, 10**5, 10**6)
+UNTIED_SIZES = (500, 20_000, 10**5)
 HEADER = " | ".join(["Job", "Peer", *(f"n = {n:,}" for n in SIZES)])
 THRESHOLDS = np.arange(1, 100) / 100
 SAMPLED = THRESHOLDS[16::33]  # dcurves fits each threshold anew, so its time for these is scaled up
@@ -118,8 +119,8 @@ def cell(race: Race) -> str:
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    for shape in ("days", "no ties"):
-        cohorts = [Patients.of(n, shape, folder) for n in SIZES]
+    for shape, sizes in [("days", SIZES), ("no ties", UNTIED_SIZES)]:
+        cohorts = {n: Patients.of(n, shape, folder) for n in sizes}
         for job, peer, race in RACES:
-            cells = [cell(race(patients)) for patients in cohorts]
+            cells = [cell(race(cohorts[n])) if n in cohorts else "" for n in SIZES]
             yield [f"{job}, {shape}", peer, *cells]

@@ -12,7 +12,7 @@ import numpy as np
 from survroc.arrays import COMPETING, Bools, Floats, Ints
 from survroc.estimators.censoring import kaplan_meier_weights
 from survroc.estimators.follow_up import FollowUp
-from survroc.estimators.pairs import Partners, all_partners, concordant_partners, score_orders
+from survroc.estimators.pairs import Partners, all_partners, concordant_partners
 
 Weighting: TypeAlias = Literal["harrell", "uno"]
 
@@ -46,12 +46,9 @@ def c_index_terms(
     """
     estimate = np.full(len(follow_up.cuts), np.nan)
     terms = np.full((len(estimate), len(follow_up)), np.nan)
-    scores = np.atleast_2d(score)
-    for slot in range(len(estimate)):
-        if slot < len(scores):  # a score that the horizons share is sorted once
-            orders = score_orders(scores[slot, None])
+    for slot, row in enumerate(np.broadcast_to(score, terms.shape)):
         pairs = _Pairs.of(follow_up, slot, method)
-        concordant, comparable = pairs.weigh(orders), pairs.weigh()
+        concordant, comparable = pairs.weigh(row[None]), pairs.weigh()
         total = comparable.as_case.sum()
         if total > 0:
             # Rounding in the weights must not carry a perfect score past 1.
@@ -69,12 +66,11 @@ def c_index_batch(
     slot: int = -1,
 ) -> Floats:
     """Return the C-index up to one horizon for (batch, n) scores, resamples, or both in pairs."""
-    orders = score_orders(scores)
     if counts is not None:
-        orders = [np.broadcast_to(order, counts.shape) for order in orders]
-    pairs = _Pairs.of(follow_up, slot, method, len(orders[0]), counts)
+        scores = np.broadcast_to(scores, counts.shape)
+    pairs = _Pairs.of(follow_up, slot, method, len(scores), counts)
     total = pairs.weigh().as_other.sum(axis=1)
-    share = pairs.weigh(orders).as_other.sum(axis=1) / np.where(total > 0, total, np.nan)
+    share = pairs.weigh(scores).as_other.sum(axis=1) / np.where(total > 0, total, np.nan)
     return np.minimum(share, 1)
 
 
@@ -98,7 +94,7 @@ def incident_auc(
     share `span` of the events, by default events ** -0.2, and is cut short at either end.
     """
     comparable = _Pairs.of(follow_up, -1, method)
-    (concordant,) = comparable.weigh(score_orders(score[None])).as_case
+    (concordant,) = comparable.weigh(score[None]).as_case
     (pairs,) = comparable.weigh().as_case
     cases = np.flatnonzero(pairs > 0)
     concordant, pairs = concordant[cases], pairs[cases]
@@ -159,14 +155,14 @@ class _Pairs:
             factor[:, :cut] = kaplan_meier_weights(follow_up, counts)[:, :cut]
         return cls(_levels(follow_up, is_case.nonzero()[0]), is_case, is_rival, factor, counts)
 
-    def weigh(self, orders: list[Ints] | None = None) -> PairWeights:
-        """Weigh all the pairs or, given the orders of a score, the concordant ones."""
+    def weigh(self, scores: Floats | None = None) -> PairWeights:
+        """Weigh all the pairs or, given scores, the concordant ones."""
         drawn = self.factor
         if self.counts is not None:
             drawn = np.multiply(self.factor, self.counts, dtype=float)
         case_factor = drawn * self.is_case
         pair_weight = case_factor * self.factor
-        n_outliving, as_other = _partners(self.level, pair_weight, orders)
+        n_outliving, as_other = _partners(self.level, pair_weight, scores)
         as_case = pair_weight * n_outliving
         if self.counts is not None:  # `as_case` does not count resamples, and is not used with them
             as_other *= self.counts
@@ -177,16 +173,16 @@ class _Pairs:
         # is the usual count with the scores reversed; its rival looks ahead, with time reversed.
         rival_factor = drawn * self.is_rival
         onwards = 2 * self.level + self.is_case
-        falling = None if orders is None else [order[:, ::-1] for order in orders]
-        as_case += case_factor * _partners(onwards, rival_factor, falling).earlier
-        as_other += rival_factor * _partners(onwards.max() - onwards, case_factor, orders).earlier
+        reversed_scores = None if scores is None else -scores
+        as_case += case_factor * _partners(onwards, rival_factor, reversed_scores).earlier
+        as_other += rival_factor * _partners(onwards.max() - onwards, case_factor, scores).earlier
         return PairWeights(as_case, as_other)
 
 
-def _partners(level: Ints, weights: Floats | Bools, orders: list[Ints] | None) -> Partners:
-    if orders is None:
+def _partners(level: Ints, weights: Floats | Bools, scores: Floats | None) -> Partners:
+    if scores is None:
         return all_partners(level, weights)
-    return concordant_partners(level, weights, orders)
+    return concordant_partners(level, weights, scores)
 
 
 def _levels(follow_up: FollowUp, cases: Ints) -> Ints:

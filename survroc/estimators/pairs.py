@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from survroc.arrays import Bools, Floats, Ints
+from survroc.estimators.ranking import running_total
 
 # A set of this many ranks fits in the bits of one integer. Bits are counted at once, but weighed
 # one by one, so that weights other than 0 and 1 are better off with smaller sets.
@@ -23,22 +24,6 @@ class Partners(NamedTuple):
     earlier: Floats
 
 
-def score_orders(scores: Floats) -> list[Ints]:
-    """Return each row's order of rising score, and if scores tie, again with each tie reversed.
-
-    A tied pair is concordant in exactly one of the two, so in their mean it counts half.
-    """
-    order = scores.argsort()
-    ordered = scores.take(_flat(order))
-    starts_tie = np.ones(scores.shape, dtype=bool)
-    np.not_equal(ordered[:, 1:], ordered[:, :-1], out=starts_tie[:, 1:])
-    if starts_tie.all():
-        return [order]
-    edges = np.append(np.flatnonzero(starts_tie), scores.size)
-    first_plus_last = np.repeat(edges[:-1] + edges[1:] - 1, np.diff(edges))
-    return [order, order.take(first_plus_last - np.arange(scores.size)).reshape(scores.shape)]
-
-
 def all_partners(level: Ints, weights: Floats | Bools) -> Partners:
     """Pair each subject with everyone of another level, whatever their scores."""
     n_later = len(level) - np.bincount(level).cumsum(dtype=float)
@@ -47,20 +32,54 @@ def all_partners(level: Ints, weights: Floats | Bools) -> Partners:
     return Partners(n_later.take(level)[None], earlier.take(level, axis=1))
 
 
-def concordant_partners(level: Ints, weights: Floats | Bools, orders: list[Ints]) -> Partners:
-    """Pair each subject with the later ones of lower score, and the earlier ones of higher."""
-    sums = np.zeros((2, weights.size))
-    for order in orders:
-        # One sort of two keys. Within a level the ranks rise, so no pair there is an inversion.
-        keys = level.take(order).astype(np.int64, copy=False) << 32
-        keys |= np.arange(len(level))
-        keys.sort()
-        ranks = keys.astype(np.int32)  # the lower half of each key
-        subjects = _flat(order)
-        for total, by_rank in zip(sums, _inversions(ranks, weights.take(subjects)), strict=True):
-            np.add.at(total, subjects.ravel(), by_rank.ravel())
-    sums /= len(orders)
-    return Partners(*sums.reshape(2, *weights.shape))
+def concordant_partners(level: Ints, weights: Floats | Bools, scores: Floats) -> Partners:
+    """Pair each subject with the later ones of lower score, and the earlier ones of higher.
+
+    A partner of equal score counts half.
+    """
+    order = scores.argsort()
+    levels, subjects = level.take(order).astype(np.int64, copy=False), _flat(order)
+    tied, tie_numbers = _find_ties(scores.take(subjects))
+    if len(tied):
+        # Within a tie, earlier subjects get the lower ranks, so that no tied pair is an inversion.
+        tie_keys = tie_numbers << 32 | levels.take(tied)
+        rising = tie_keys.argsort()
+        levels.put(tied, levels.take(tied[rising]))
+        subjects.put(tied, subjects.take(tied[rising]))
+
+    # One sort of two keys. Within a level the ranks rise, so no pair there is an inversion either.
+    keys = levels << 32 | np.arange(len(level))
+    keys.sort()
+    ranks = keys.astype(np.int32)  # the lower half of each key
+    by_rank = _inversions(ranks, weights.take(subjects))
+    later, earlier = np.empty((2, weights.size))
+    later[subjects], earlier[subjects] = by_rank
+
+    if len(tied):
+        members = subjects.take(tied)
+        tie_start, tie_stop = _runs(tie_numbers)
+        level_start, level_stop = _runs(tie_keys[rising])
+        totals = running_total(weights.take(members))
+        later[members] += (tie_stop - level_stop) / 2
+        earlier[members] += (totals[level_start] - totals[tie_start]) / 2
+    return Partners(later.reshape(weights.shape), earlier.reshape(weights.shape))
+
+
+def _find_ties(ordered: Floats) -> tuple[Ints, Ints]:
+    """Return the flat places of the sorted scores that equal a neighbour, and number their ties."""
+    equals_previous = np.zeros(ordered.shape, dtype=bool)
+    np.equal(ordered[:, 1:], ordered[:, :-1], out=equals_previous[:, 1:])
+    is_tied = equals_previous.copy()
+    is_tied[:, :-1] |= equals_previous[:, 1:]
+    tied = is_tied.ravel().nonzero()[0]
+    return tied, (~equals_previous.take(tied)).cumsum(dtype=np.int64)
+
+
+def _runs(values: Ints) -> tuple[Ints, Ints]:
+    """Return where each value's run of equal values starts, and where it stops."""
+    edges = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
+    lengths = np.diff(edges)
+    return edges[:-1].repeat(lengths), edges[1:].repeat(lengths)
 
 
 def _flat(places: Ints) -> Ints:

@@ -66,7 +66,8 @@ class DecisionCurve(Tabular):
     ) -> "Panels":
         """Draw net benefit against the threshold, beside treating everyone and nobody.
 
-        Unless `thresholds` were given, the axis ends where no model is of use any more.
+        Unless `thresholds` were given, the axis ends where no model is of use any more, or
+        where too few patients are treated to tell.
 
         Parameters
         ----------

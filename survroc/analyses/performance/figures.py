@@ -19,6 +19,7 @@ from survroc.plotting.style import GREY
 from survroc.plotting.trend import Panel, Trend, draw_trends
 
 _USEFUL = 0.02  # a net benefit below this share of the observed risk is all but none
+_FEWEST_TREATED, _SMALLEST_SHARE = 20, 0.01
 _MOST_POINTS = 2000  # of a smooth curve: more could not be seen
 
 
@@ -209,6 +210,7 @@ def _useful_end(thresholds: Floats, curves: list[Benefit]) -> float:
     last = curves[0].observed  # where treating everyone stops being of use
     for curve in curves:
         # With hardly anyone treated, a curve jumps about by chance.
-        is_useful = (curve.net_benefit > _USEFUL * curve.observed) & (curve.treated >= 0.01)
+        enough = max(_FEWEST_TREATED / len(curve.risk), _SMALLEST_SHARE)
+        is_useful = (curve.net_benefit > _USEFUL * curve.observed) & (curve.treated >= enough)
         last = max(last, thresholds[is_useful].max(initial=0))
-    return min(max(last * 1.2, thresholds[4]), thresholds[-1] + thresholds[0])
+    return min(max(last * 1.1, thresholds[4]), thresholds[-1] + thresholds[0])

@@ -222,9 +222,10 @@ def test_calibration_panels_share_a_scale_that_holds_them_all(table):
     assert run(sr.calibration, table, "early", times=6).plot().get_xlim()[1] < 1
 
 
-def test_a_handful_of_extreme_risks_do_not_stretch_the_decision_axis():
+@pytest.mark.parametrize(("n", "n_extreme"), [(600, 15), (6000, 40)])
+def test_a_handful_of_extreme_risks_do_not_stretch_the_decision_axis(n, n_extreme):
     rng = np.random.default_rng(0)
-    risk = rng.uniform(0, 0.2, 3000)
-    is_case = rng.random(len(risk)) < risk
-    risk[:15], is_case[:15] = 0.95, True
+    risk = rng.uniform(0, 0.2, n)
+    is_case = rng.random(n) < risk
+    risk[:n_extreme], is_case[:n_extreme] = 0.95, True
     assert sr.decision_curve(2 - is_case, is_case, risk, times=1.5).plot().get_xlim()[1] < 0.3
