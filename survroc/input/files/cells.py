@@ -64,8 +64,8 @@ def tidy_cells(cells: Texts, restore: Callable[[str], str] = str, as_typed: bool
     missing = frozenset([""]) if as_typed else MISSING_FORMS
     texts = cells.tolist()
     # A million ids are passed in a few searches, if none of them needs anything.
-    joined = "\n".join(["", *texts, ""])
-    is_padded = " " in joined and ("\n " in joined or " \n" in joined)
+    joined = "\n".join(texts)
+    is_padded = " " in joined and ("\n " in f"\n{joined}" or " \n" in f"{joined}\n")
     is_plain = joined.isascii() and "\t" not in joined and "'" not in joined
     if is_plain and not is_padded and missing.isdisjoint(texts):
         return cells

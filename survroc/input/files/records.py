@@ -51,10 +51,9 @@ class Records:
         """Whether a line holds nothing."""
         return not line.strip(self.sep + _BLANKS)
 
-    def are_full(self, lines: list[str], width: int) -> bool:
-        """Whether each of these lines has so many fields, and holds something."""
-        is_even = set(map(str.count, lines, repeat(self.sep))) == {width - 1}
-        return is_even and all(map(str.strip, lines, repeat(self.sep + _BLANKS)))
+    def has_blank(self, lines: list[str]) -> bool:
+        """Whether any of these lines holds nothing."""
+        return not all(map(str.strip, lines, repeat(self.sep + _BLANKS)))
 
     def line_number(self, index: int) -> int:
         """Return the line of the file, from 1, on which a record starts."""

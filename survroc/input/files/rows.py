@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TypeAlias
 
 import numpy as np
@@ -64,12 +64,17 @@ def read_grid(
     with suppress(ValueError):
         if any(numeric):
             return parser.parse(lines, lines)
-    if _fewest_fields(layout, width) < width or not records.are_full(lines, width):
+    is_evened = _fewest_fields(layout, width) < width or records.has_blank(lines)
+    if is_evened:
         lines = _even_rows(records, layout, width, fill)
-    with suppress(ValueError):
-        grid = parser.parse(lines, _with_nan(lines, records.sep, layout))
+    gaps = {"", "NA"}.union(*map(MISSING_FORMS.intersection, layout.sample))
+    with suppress(ValueError):  # NumPy refuses a row of another width, too
+        with_nan = (_with_nan(block, records.sep, gaps) for block in in_blocks(lines))
+        grid = parser.parse(lines, chain.from_iterable(with_nan))
         grid.texts.update(grid.as_typed(sorted(keep)))
         return grid
+    if not is_evened:
+        lines = _even_rows(records, layout, width, fill)
     return parser.parse(lines, lines, _number_or_infinity)
 
 
@@ -114,7 +119,13 @@ class _Parser:
         if read is not None:
             converters = {at: read for at in positions if self.numeric[at]}
         cells = np.loadtxt(
-            readable, fields, comments=None, delimiter=self.sep, converters=converters, ndmin=1
+            filter(None, readable),  # with `max_rows`, NumPy warns of an empty line
+            fields,
+            comments=None,
+            delimiter=self.sep,
+            converters=converters,
+            ndmin=1,
+            max_rows=len(lines),  # so that the array is made once
         )
         grid = Grid(lines, self.sep, numbers={}, texts={})
         for is_numeric, run in runs:
@@ -130,17 +141,16 @@ def _by_column(block: NDArray[np.generic]) -> NDArray[np.generic]:
     return block.T if block.dtype == object else np.ascontiguousarray(block.T)
 
 
-def _with_nan(lines: list[str], sep: str, layout: Layout) -> Iterator[str]:
-    """Yield the lines with the usual spellings of a gap, and those of the first rows, as nan."""
-    gaps = {"", "NA"}.union(*map(MISSING_FORMS.intersection, layout.sample))
+def _with_nan(lines: list[str], sep: str, gaps: set[str]) -> list[str]:
+    """Return the lines with these spellings of a gap as nan."""
     line_end = f"{sep}\n{sep}"  # so that every cell has a separator on both sides
-    for block in in_blocks(lines):
-        text = sep + line_end.join(block) + sep
-        for gap in gaps:
-            cell, nan = f"{sep}{gap}{sep}", f"{sep}nan{sep}"
-            if cell in text:  # twice, since neighbouring gaps share a separator
-                text = text.replace(cell, nan).replace(cell, nan)
-        yield from text[1:-1].split(line_end)
+    text = sep + line_end.join(lines) + sep
+    for gap in gaps:
+        cell, nan = f"{sep}{gap}{sep}", f"{sep}nan{sep}"
+        if gap[:1] in text:  # one character is found many times faster than several
+            # Twice, since neighbouring gaps share a separator.
+            text = text.replace(cell, nan).replace(cell, nan)
+    return text[1:-1].split(line_end)
 
 
 def _number_or_infinity(cell: str) -> float:
