@@ -24,7 +24,8 @@ _SYNONYMS = {"deceased": "dead", "死亡": "dead", "living": "alive", "存活": 
 _VITAL = {"dead": 1.0, "alive": 0.0}
 # Under such a name 1 can mean either: CNSR is 1 for censored, and some files' Censor is 1 for dead.
 _DOUBTFUL_NAME = re.compile(
-    r"censor|(?<![a-z])cens(?![a-z])|cnsr|alive|living|survived|survivor|free$|删失|截尾|存活"
+    r"censor|(?<![a-z])cens(?![a-z])|cnsr|alive|living|survived|survivor|^survival$|free$"
+    r"|^not?[ _.-]|删失|截尾|存活"
 )
 _WORD_FOR_NO_EVENT = re.compile(r"^(alive|living|censor|surviv|(no|not|none|without)\b)|free$")
 _WORD_FOR_EVENT = re.compile(r"^(dead|death|died|yes|event|fail|relapse|recur|progress)")

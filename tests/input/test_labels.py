@@ -62,7 +62,19 @@ def test_words_that_agree_with_their_codes(values):
 
 
 @pytest.mark.parametrize(
-    "name", ["censored", "CNSR", "alive", "Censor", "OS_cens", "is_alive", "Survived", "event_free"]
+    "name",
+    [
+        "censored",
+        "CNSR",
+        "alive",
+        "Censor",
+        "OS_cens",
+        "is_alive",
+        "Survived",
+        "event_free",
+        "no_event",
+        "Survival",
+    ],
 )
 @pytest.mark.parametrize("values", [[0, 1], [False, True], ["0:No", "1:Yes"]], ids=str)
 def test_a_name_under_which_1_can_mean_either(name, values):
