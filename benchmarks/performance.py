@@ -44,8 +44,10 @@ class Patients:
         table = pd.DataFrame({"time": time, "event": event, "risk": risks[:, -1]})
         return cls(table, risks, horizons, folder)
 
-    def job(self, analysis: Callable, risk: object = "risk", **options: object) -> Job:
-        return lambda: analysis("time", "event", risk, data=self.table, **options).summary()
+    def job(self, analysis: Callable, risk: object = None, **options: object) -> Job:
+        time, event, at_five_years = (column.to_numpy() for _, column in self.table.items())
+        risk = at_five_years if risk is None else risk
+        return lambda: analysis(time, event, risk, **options).summary()
 
     def in_r(self, job: str) -> np.ndarray | None:
         return in_r(job, self.table, self.folder, script="performance.R")

@@ -213,4 +213,8 @@ def _useful_end(thresholds: Floats, curves: list[Benefit]) -> float:
         enough = max(_FEWEST_TREATED / len(curve.risk), _SMALLEST_SHARE)
         is_useful = (curve.net_benefit > _USEFUL * curve.observed) & (curve.treated >= enough)
         last = max(last, thresholds[is_useful].max(initial=0))
-    return min(max(last * 1.1, thresholds[4]), thresholds[-1] + thresholds[0])
+    end = min(max(last * 1.1, thresholds[4]), thresholds[-1] + thresholds[0])
+    # The margin stops short of a gap, beyond which only a stub of a curve would show.
+    has_gap = np.isnan([curve.net_benefit for curve in curves]).any(axis=0)
+    before_gaps = thresholds[:-1][has_gap[1:] & (thresholds[:-1] >= last)]
+    return before_gaps.min(initial=end)

@@ -229,3 +229,11 @@ def test_a_handful_of_extreme_risks_do_not_stretch_the_decision_axis(n, n_extrem
     is_case = rng.random(n) < risk
     risk[:n_extreme], is_case[:n_extreme] = 0.95, True
     assert sr.decision_curve(2 - is_case, is_case, risk, times=1.5).plot().get_xlim()[1] < 0.3
+
+
+def test_the_decision_axis_stops_short_of_a_final_gap():
+    # The 40 at 0.6 all have the event. Above that, one patient is treated, and is lost early.
+    risk = np.r_[np.full(60, 0.1), np.full(40, 0.6), 0.63]
+    time, event = np.r_[np.full(60, 9), np.full(40, 2), 1], np.r_[np.zeros(60), np.ones(40), 0]
+    ax = sr.decision_curve(time, event, risk, times=5).plot()
+    assert (ax.get_xlim(), list(ax.texts)) == ((0, 0.6), [])
