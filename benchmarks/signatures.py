@@ -31,7 +31,7 @@ RECIPES = {
     "Ridge, 20 genes": {"model": "ridge", "max_markers": 20},
 }
 HEADER = f"Cohort | Patients | Events | Genes | {' | '.join(RECIPES)}"
-LEVEL_HEADER = "Model | Cohorts of noise | Mean apparent AUC | Mean `cv_auc` | Share with p ≤ 0.05"
+LEVEL_HEADER = "Cohorts of noise | Mean apparent AUC | Mean `cv_auc` | Share with p ≤ 0.05"
 Row = list[str]
 
 
@@ -70,17 +70,16 @@ def comparison(names: list[str]) -> Iterator[Row]:
 
 
 def level(n_cohorts: int = 200) -> Iterator[Row]:
-    """Test small pipelines on 80 patients and 50 genes of noise, with 19 permutations each."""
+    """Test the default recipe on 80 patients and 50 genes of noise, with 19 permutations each."""
     design = {"times": 1095, "n_folds": 2, "n_repeats": 1, "lasso_folds": 5}
-    for label in ("Default", "Ridge"):
-        found, options = [], RECIPES[label]
-        for seed in range(n_cohorts):
-            time, event, *_ = cohort(80, seed=seed)
-            noise = pd.DataFrame(np.random.default_rng([seed, 1]).normal(size=(80, 50)))
-            result = sr.validate_signature(time, event, noise, rng=seed, **design, **options)
-            summary, test = result.summary().iloc[0], result.permutation_test(19, rng=seed).iloc[0]
-            found.append([summary["apparent_auc"], summary["cv_auc"], test["p_value"] <= 0.05])
-        yield [label, str(n_cohorts), *(f"{mean:.3f}" for mean in np.nanmean(found, axis=0))]
+    found = []
+    for seed in range(n_cohorts):
+        time, event, *_ = cohort(80, seed=seed)
+        noise = pd.DataFrame(np.random.default_rng([seed, 1]).normal(size=(80, 50)))
+        result = sr.validate_signature(time, event, noise, rng=seed, **design)
+        summary, test = result.summary().iloc[0], result.permutation_test(19, rng=seed).iloc[0]
+        found.append([summary["apparent_auc"], summary["cv_auc"], test["p_value"] <= 0.05])
+    yield [str(n_cohorts), *(f"{mean:.3f}" for mean in np.nanmean(found, axis=0))]
 
 
 if __name__ == "__main__":
