@@ -215,6 +215,6 @@ def _useful_end(thresholds: Floats, curves: list[Benefit]) -> float:
         last = max(last, thresholds[is_useful].max(initial=0))
     end = min(max(last * 1.1, thresholds[4]), thresholds[-1] + thresholds[0])
     # The margin stops short of a gap, beyond which only a stub of a curve would show.
-    has_gap = np.isnan([curve.net_benefit for curve in curves]).any(axis=0)
+    has_gap = np.isnan(np.sum([curve.net_benefit for curve in curves], axis=0))
     before_gaps = thresholds[:-1][has_gap[1:] & (thresholds[:-1] >= last)]
     return before_gaps.min(initial=end)
