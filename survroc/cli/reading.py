@@ -7,11 +7,11 @@ from typing import Literal, TypedDict
 import click
 import pandas as pd
 
-from survroc import tcga_patients
 from survroc.arguments import Time
 from survroc.cli.options import choice, column, exclude, flag, repeated, require, single
 from survroc.input.columns import find_column, suggest
 from survroc.input.files.table import read_any
+from survroc.input.files.tcga import merge_samples
 from survroc.input.patients import Conflicts, merge_patients, without_ids
 from survroc.input.scores import in_order
 from survroc.input.spelling import folded
@@ -147,7 +147,7 @@ def read_patients(file: str, patients: Patients, format: Format) -> PatientTable
     table = read_any(file, id=patients.get("id"), **format)
     conflicts = Conflicts({})
     if "tcga" in patients:
-        table = tcga_patients(table, sample_types=patients.get("sample_types", "primary"))
+        table, conflicts = merge_samples(table, patients.get("sample_types", "primary"))
     elif "keep_rows" in patients:
         table = without_ids(table)
     elif not table.index.is_unique and "id" in patients:

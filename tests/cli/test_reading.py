@@ -62,6 +62,14 @@ def test_merging_is_reported_and_can_be_declined():
     assert table(TWICE + " --keep-rows" + AT_3_YEARS)["n"].tolist() == [60]
 
 
+def test_samples_of_one_patient_must_agree_in_a_column_in_use():
+    samples = pd.read_table("03_survival.tsv").assign(score=lambda rows: range(len(rows)))
+    again = samples[:1].assign(sample=samples["sample"][0] + "B", OS=0)
+    pd.concat([samples, again]).to_csv("samples.csv", index=False)
+    command = "roc samples.csv --tcga --time OS.time --event OS --score score"
+    assert "'OS' differs between the rows of 1 patient" in error(command + AT_3_YEARS)
+
+
 def test_other_types_of_sample():
     normal = table(XENA + " --tcga --sample-types 11 --markers G --cox")
     assert normal["n"][0] == pd.read_table("03_survival.tsv")["sample"].str.endswith("-11").sum()
