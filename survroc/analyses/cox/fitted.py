@@ -19,7 +19,7 @@ from survroc.input.cohort import Cohort
 from survroc.input.columns import as_patients
 from survroc.input.covariates import Encoding
 from survroc.input.horizons import Horizons
-from survroc.messages import counted, listing, warn
+from survroc.messages import counted, listing, quoted, warn
 
 # A table of patients, or one patient's value for each covariate.
 Patients: TypeAlias = Table | pd.Series | Mapping[str, object]
@@ -117,6 +117,17 @@ class NamedCox:
             return self.cox.x[:, as_given], self.cohort.index[rows[as_given]]
         table = as_patients(data)
         return self.encoding.encode(table), table.index
+
+    def warn_of_other_scales(self, x: Floats) -> None:
+        """Warn of each covariate that most of these patients have outside the fitted range."""
+        lowest, highest = self.cox.x.min(axis=1), self.cox.x.max(axis=1)
+        n_outside = np.count_nonzero((x < lowest[:, None]) | (x > highest[:, None]), axis=1)
+        for at in np.flatnonzero(2 * n_outside > np.count_nonzero(~np.isnan(x), axis=1)):
+            warn(
+                f"{quoted(self.encoding.labels[at][0])} has a median of {np.nanmedian(x[at]):.4g} "
+                f"here, but ran from {lowest[at]:.4g} to {highest[at]:.4g} in the fit, so these "
+                "predictions are extrapolated. Check that its unit is the same."
+            )
 
     def predictor(self, x: Floats) -> Floats:
         """Return the linear predictor, centred as R's is: columns of 0 and 1 stay as they are."""

@@ -155,6 +155,7 @@ class CoxModel(Tabular):
             With the index of `data`, and NaN where a covariate is missing.
         """
         x, index = self._model.covariates(data)
+        self._model.warn_of_other_scales(x)
         return pd.Series(self._model.predictor(x), index, name="linear_predictor")
 
     def predict_risk(
@@ -182,6 +183,7 @@ class CoxModel(Tabular):
             is missing, and past the model's last follow-up.
         """
         x, index = self._model.covariates(data)
+        self._model.warn_of_other_scales(x)
         horizons, within = self._model.horizons(years, times)
         risk = np.full((len(horizons.asked), len(index)), np.nan)
         risk[within] = self._model.cox.risk(x, horizons.times[within])

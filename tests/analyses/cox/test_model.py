@@ -125,7 +125,8 @@ def test_no_risk_is_given_past_follow_up(model, pbc):
 
 
 def test_an_extreme_patient_has_a_risk_of_one(model, pbc):
-    risk = model.predict_risk(pbc.head(1).assign(bilirubin=1e6), times=[1, 365])
+    with pytest.warns(sr.SurvrocWarning, match="extrapolated"):
+        risk = model.predict_risk(pbc.head(1).assign(bilirubin=1e6), times=[1, 365])
     assert risk.to_numpy().tolist() == [[0, 1]]
 
 
@@ -196,3 +197,14 @@ def test_a_model_goes_straight_into_the_other_analyses(model, pbc, analysis):
     by_hand = analysis("years", "died", model.predict_risk(pbc, years=5)[5], **in_years).summary()
     numbers = direct.columns[direct.dtypes == np.float64]
     assert_allclose(direct[numbers], by_hand[numbers])
+
+
+def test_a_covariate_in_another_unit_warns():
+    pbc = sr.load_example("pbc")
+    model = sr.cox_model("days", "died", ["sex", "age"], data=pbc)
+    model.predict(pbc.assign(age=pbc["age"] + 10))  # only some are older than any in the fit
+    for ages in (pbc["age"] * 365, pbc["age"] / 10):
+        with pytest.warns(sr.SurvrocWarning, match=r"'age' .* from 26.28 to 78.44.*unit"):
+            model.predict(pbc.assign(age=ages))
+        with pytest.warns(sr.SurvrocWarning, match="'age' has a median"):
+            model.predict_risk(pbc.assign(age=ages), times=1825)
