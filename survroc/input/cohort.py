@@ -53,11 +53,6 @@ class Cohort:
         """The labels of every row given."""
         return self.order.index
 
-    def score_at(self, name: Hashable, place: int) -> Floats:
-        """Return the subjects' score for the horizon in this place among those asked."""
-        score = self.scores[name]
-        return score if score.ndim == 1 else score[place]
-
     def horizons(self, years: Times | None, times: Times | None) -> Horizons:
         """Check the horizons asked against these subjects' follow-up."""
         horizons = read_horizons(self.time, years, self.time_unit, times)

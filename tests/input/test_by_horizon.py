@@ -44,8 +44,8 @@ def test_only_the_horizons_asked_drop_rows(pbc):
         cohort, _ = read(NAMES, pbc, role="risk")
     with pytest.warns(sr.SurvrocWarning, match="Dropped 3"):
         read(NAMES, pbc, years=[5, 1])
-    close(cohort.score_at("risk", 1), pbc["mayo_score"][3:], 0)
-    close(cohort.take(np.array([4, 0])).score_at("risk", 1), pbc["mayo_score"][[7, 3]], 0)
+    close(cohort.scores["risk"][1], pbc["mayo_score"][3:], 0)
+    close(cohort.take(np.array([4, 0])).scores["risk"][1], pbc["mayo_score"][[7, 3]], 0)
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def _at_horizon(function):
 
 
 def _heat_map(time, event, x, data):
-    groups = sr.risk_groups(time, event, time, data=data)
+    groups = sr.risk_groups(time, event, time if data is None else data[time], data=data)
     return groups.plot_scores(x)[-1].images[0].get_array()
 
 
