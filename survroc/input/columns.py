@@ -245,7 +245,8 @@ def refuse_transposed(frame: pd.DataFrame, names: Sequence[Hashable]) -> None:
     if any(labels.dtype.kind in TEXT_KINDS and labels.isin(names).any() for labels in row_labels):
         raise ValueError(
             f"{listing(map(quoted, names), 3)}: found among the table's rows, not its columns. "
-            "Transpose the table, so that each row is a patient and each column a marker."
+            "Transpose the table, so that each row is a patient and each column a marker: add "
+            "`transpose=True` where the file is read, or take it away."
         )
 
 
@@ -278,8 +279,10 @@ def _fetch(table: pd.DataFrame | None, role: str, given: object) -> pd.Series:
         )
     if len(shape) != 1 and shape[1:] != (1,):
         found = f"a {type(given).__name__} of shape {shape}" if shape else quoted(given)
+        advice = " Pick one column, as in values[:, 1]." if len(shape) == 2 else ""
         raise ValueError(
-            f"`{role}` must be a column name or hold one value for each subject, but it is {found}."
+            f"`{role}` must be a column name or hold one value for each subject, but it is "
+            f"{found}.{advice}"
         )
     if is_table(given):
         column = as_frame(given).iloc[:, 0]
@@ -315,7 +318,7 @@ def _common_length(columns: Iterable[pd.Series], table: pd.DataFrame | None) -> 
     if table is not None:
         sizes.add(len(table))
     if len(sizes) > 1:
-        shown = [f"{quoted(name)} has {length:,}" for name, length in lengths]
+        shown = [f"{quoted(name)} has {length:,}" for name, length in dict.fromkeys(lengths)]
         if table is not None:
             shown.append(f"`data` has {len(table):,}")
         raise ValueError(f"The lengths differ: {listing(shown)}. Give one value for each subject.")

@@ -21,9 +21,18 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
     keywords = _keywords(function)
     if keywords is None:
         return function
+    parameters = inspect.signature(function).parameters.values()
+    by_name = [one.name for one in parameters if one.kind is one.KEYWORD_ONLY]
+    by_place = [one for one in parameters if one.kind < one.KEYWORD_ONLY]
+    takes_any = any(one.kind is one.VAR_POSITIONAL for one in by_place)
 
     @functools.wraps(function)
     def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if by_name and not takes_any and len(args) > len(by_place):
+            raise ValueError(
+                f"{_name_of(function, args)}() was given too many values without a name. Name "
+                f"the others, as in {by_name[0]}=..."
+            )
         for name, value in kwargs.items():
             if name not in keywords:
                 raise ValueError(_does_not_apply(name, _name_of(function, args), keywords))

@@ -92,3 +92,8 @@ def test_the_estimators_options_are_in_the_help_and_nothing_else_passes(pbc):
         sr.survival_roc("days", "died", "age", data=pbc, year=5)
     with pytest.raises(ValueError, match=r"`controls` does not apply to scorer\(\)"):
         sr.scorer(times=1, controls="event_free")
+
+
+def test_a_value_that_needs_its_name():
+    with pytest.raises(ValueError, match=r"survival_roc\(\) was given too many.*data=\.\.\."):
+        sr.survival_roc("days", "died", "age", sr.load_example("pbc"))
