@@ -21,6 +21,15 @@ class Conflicts:
     """The columns in which some patient's rows disagree."""
 
     patients: dict[Hashable, pd.Index]  # for each such column, who they are
+    averaged: pd.DataFrame | None = None  # (patients, columns): True where a mean stands in
+
+    def refuse_averaged(self, names: Iterable[Hashable]) -> None:
+        """Raise if one of these columns was averaged, as a time or an event must never be."""
+        if self.averaged is None:
+            return
+        in_use = set(map(folded, names))
+        differs = self.averaged.loc[:, [folded(name) in in_use for name in self.averaged]]
+        Conflicts({name: differs.index[rows] for name, rows in differs.items()}).refuse(in_use)
 
     def refuse(self, names: Iterable[Hashable]) -> None:
         """Raise if one of these columns is among them."""

@@ -1,6 +1,8 @@
 """TCGA: barcodes that name samples and not patients, and the header of its clinical tables."""
 
+import re
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,13 @@ from survroc.input.columns import as_frame, each_of
 from survroc.input.patients import Conflicts, merge_rows
 from survroc.messages import counted, listing, quoted, warn
 
+# A time or an event is never a mean. Whole words only, since STAT3, TIMELESS and OS9 are genes.
+_OUTCOME = re.compile(
+    r"(?<![a-z0-9])(os|pfs|dfs|rfs|dss|pfi|dfi|futime|fustat|time|days|months|years|survival"
+    r"|status|event|died|dead|death|censor|censored)(?![a-z0-9])",
+    re.IGNORECASE,
+)
+
 
 def tcga_patients(
     table: Table, *, sample_types: str | int | Iterable[str | int] = "primary"
@@ -18,7 +27,8 @@ def tcga_patients(
     """Turn a table with a row for each TCGA sample into one with a row for each patient.
 
     Normal tissue and other kinds of sample are left out. Where a patient still has several
-    samples, their numbers are averaged. One warning counts both.
+    samples, their numbers are averaged, except in columns named like a time or an event, such as
+    OS.time. One warning says what was done.
 
     Parameters
     ----------
@@ -134,24 +144,28 @@ def _merge_rows(rows: pd.DataFrame, average: bool) -> tuple[pd.DataFrame, Confli
         return rows, Conflicts({})
     numbered = rows.set_axis(range(rows.shape[1]), axis=1)  # gene symbols can repeat
     repeated = numbered[is_repeated]
-    is_averaged = np.array([average and dtype.kind in "iuf" for dtype in rows.dtypes], dtype=bool)
+    is_number = np.array([dtype.kind in "iuf" for dtype in rows.dtypes], dtype=bool)
+    is_outcome = np.array([bool(_OUTCOME.search(str(name))) for name in rows.columns], dtype=bool)
+    is_averaged = is_number & ~is_outcome & average
     agreed, conflicts = merge_rows(rows.loc[is_repeated, ~is_averaged], repeated.index)
     agreed.columns = repeated.columns[~is_averaged]
-    merged = pd.concat([_averaged(repeated.loc[:, is_averaged]), agreed], axis=1)
+    means, differs = _averaged(repeated.loc[:, is_averaged])
+    conflicts = replace(conflicts, averaged=differs.set_axis(rows.columns[differs.columns], axis=1))
+    merged = pd.concat([means, agreed], axis=1)
     parts = [part for part in (numbered[~is_repeated], merged[numbered.columns]) if len(part)]
     result = pd.concat(parts).loc[rows.index.unique()]
     return result.set_axis(rows.columns, axis=1), conflicts
 
 
-def _averaged(rows: pd.DataFrame) -> pd.DataFrame:
-    """Return each patient's means."""
+def _averaged(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return each patient's means, and whether their rows differ in the columns where any do."""
     by_patient = rows.groupby(level=0, sort=False)
     # The mean of three equal times can be off in its last digit, which would break a tie.
     lowest = by_patient.min()
     differs = by_patient.max() > lowest
     varying = differs.columns[differs.any()]
     means = by_patient.mean()[varying].where(differs[varying], lowest[varying])
-    return pd.concat([lowest.drop(columns=varying), means], axis=1)
+    return pd.concat([lowest.drop(columns=varying), means], axis=1), differs[varying]
 
 
 def _tally(codes: list[int]) -> str:
@@ -172,6 +186,8 @@ def _describe(given: pd.Index, kept: pd.Index, left_out: str, conflicts: Conflic
         changes.append(f"That left {counted(n_lost, 'patient')} without a sample.")
     if n_merged := kept[kept.duplicated()].nunique():
         changes.append(f"Merged the replicates of {counted(n_merged, 'patient')}.")
+    if conflicts.averaged is not None and len(conflicts.averaged.columns):
+        changes.append(f"Averaged: {listing(map(quoted, conflicts.averaged.columns), 5)}.")
     if conflicts.patients:
         names = listing(map(quoted, conflicts.patients))
         changes.append(f"Now missing where those conflict: {names}.")

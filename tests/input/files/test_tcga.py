@@ -103,8 +103,19 @@ def test_three_replicates_give_their_mean():
 def test_conflicts_are_returned_for_a_command_to_refuse():
     samples = ["TCGA-ZZ-0001-01A", "TCGA-ZZ-0001-01B", "TCGA-ZZ-0002-01A"]
     table = pd.DataFrame({"gene": [1, 2, 3], "status": ["Dead", "Alive", "Dead"]}, samples)
-    with pytest.warns(sr.SurvrocWarning, match="conflict: 'status'"):
+    with pytest.warns(sr.SurvrocWarning, match="Averaged: 'gene'.*conflict: 'status'"):
         _, conflicts = merge_samples(table, "primary")
     conflicts.refuse(["gene"])  # replicates are averaged
     with pytest.raises(ValueError, match=r"'status' differs.*TCGA-ZZ-0001"):
         conflicts.refuse(["status"])
+    conflicts.refuse_averaged(["status"])
+    with pytest.raises(ValueError, match=r"'gene' differs.*1 patient \('TCGA-ZZ-0001'\)"):
+        conflicts.refuse_averaged(["Gene"])
+
+
+def test_outcomes_are_not_averaged_but_genes_of_like_names_are():
+    names = ["OS", "OS.time", "fustat", "days_to_death", "STAT3", "TIMELESS", "OS9"]
+    table = pd.DataFrame(dict.fromkeys(names, (0, 1)), ["TCGA-ZZ-0001-01A", "TCGA-ZZ-0001-01B"])
+    with pytest.warns(sr.SurvrocWarning, match="conflict: 'OS', 'OS.time'"):
+        patients = sr.tcga_patients(table)
+    np.testing.assert_array_equal(patients, [[np.nan] * 4 + [0.5] * 3])
