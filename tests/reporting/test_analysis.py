@@ -128,6 +128,15 @@ def test_hazards_that_are_not_proportional_are_a_finding(gbsg2):
     assert "The hazards were not proportional" in paper.findings
 
 
+def test_a_cohort_without_events_leaves_the_others_whole(split):
+    split.loc[split["cohort"] == "later", "died"] = 0
+    paper = report(split, by="cohort", covariates=["age"], years=5)
+    assert "The Cox model in later could not be estimated. Nobody in that" in text(paper)
+    assert "No AUC could be estimated in later" in paper.findings
+    assert "nan" not in paper.findings
+    assert {"Cox-1", "Optimism", "Risk groups"} <= set(paper.tables)
+
+
 def test_competing_risks(pbc):
     outcome = {"event_value": "death", "competing": "transplant"}
     paper = report(pbc, "days", "outcome", "mayo_score", covariates=["age"], **outcome)

@@ -38,7 +38,11 @@ def cox_section(
     )
     for number, cohort in enumerate(patients.cohorts, start=1):
         members = patients.within(cohort)
-        with section.attempt(f"The Cox model{where(cohort)}"):
+        what = f"The Cox model{where(cohort)}"
+        if not (members.status == EVENT).any():
+            section.omit(what, "Nobody in that cohort had the event.")
+            continue
+        with section.attempt(what):
             models[cohort] = cox_model(
                 members.time,
                 members.status == EVENT,  # a competing event censors the cause-specific hazard
