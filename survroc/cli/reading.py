@@ -105,6 +105,7 @@ class PatientTable:
         """Return the `time` and `event` arguments of an analysis."""
         self.require_columns(outcome, "time", "event")
         self.use(*outcome_columns(outcome))
+        self.conflicts.refuse_averaged(outcome_columns(outcome))
         ends, event = outcome["time"], outcome["event"]
         if "start" in outcome:
             return elapsed(self.table, ends, outcome["start"]), event

@@ -70,6 +70,16 @@ def test_samples_of_one_patient_must_agree_in_a_column_in_use():
     assert "'OS' differs between the rows of 1 patient" in error(command + AT_3_YEARS)
 
 
+def test_a_time_under_any_name_is_not_averaged_over_samples():
+    samples = pd.read_table("03_survival.tsv").rename(columns={"OS.time": "x"})
+    samples["score"] = range(len(samples))
+    again = samples[:1].assign(sample=samples["sample"][0] + "B", x=10)
+    pd.concat([samples, again]).to_csv("samples.csv", index=False)
+    assert "'x' differs" in error(
+        "roc samples.csv --tcga --time x --event OS --score score" + AT_3_YEARS
+    )
+
+
 def test_other_types_of_sample():
     normal = table(XENA + " --tcga --sample-types 11 --markers G --cox")
     assert normal["n"][0] == pd.read_table("03_survival.tsv")["sample"].str.endswith("-11").sum()

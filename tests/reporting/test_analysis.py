@@ -260,8 +260,8 @@ def test_editing_the_input_or_the_output_changes_nothing(pbc):
         draw(paper, "groups").lines[0].get_ydata(),
     )
     pbc.loc[:, "days"] = 1
-    paper.tables["AUC"].loc[:, "auc"] = 0
-    paper.summary().loc[:, "auc"] = 0
+    for table in (paper.tables["AUC"], paper.summary()):
+        table.loc[:, "auc"] = 0
     assert paper._repr_html_() == before[0]
     assert_frame_equal(paper.tables["AUC"], before[1])
     close(draw(paper, "groups").lines[0].get_ydata(), before[2])
