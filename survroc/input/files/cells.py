@@ -127,6 +127,8 @@ def _settled_numbers(grid: Grid, layout: Layout, points_unclear: bool) -> dict[i
 
 
 def _whole_if_possible(values: Floats) -> Cells:
+    if values.dtype.kind == "i":
+        return values
     is_whole = (values == np.trunc(values)) & (np.abs(values) < _LARGEST_EXACT)
     return values.astype(np.int64) if is_whole.all() else values
 

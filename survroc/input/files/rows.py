@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from survroc.arrays import Floats
-from survroc.input.files.layout import Layout, is_remark
+from survroc.input.files.layout import SAMPLE_COLUMNS, Layout, is_remark
 from survroc.input.files.records import Records
 from survroc.input.spelling import MISSING_FORMS
 from survroc.messages import counted
@@ -24,6 +24,8 @@ _PLAIN_NUMBERS = re.compile(
 )
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _BLOCK = 2**17  # characters
+# Asked for integers, an older NumPy can cut 1.5 to 1 in place of refusing it.
+_REFUSES_FRACTIONS = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,19 @@ def read_grid(
     width = max(len(layout.names), min(layout.width, len(layout.names) + 1))
     records.refuse_swallowed_rows(layout.header, {layout.width, len(layout.names)})
     decimal_comma = decimal == "," and records.sep not in ",."
-    numeric = _numeric_columns(layout, width, decimal_comma, keep)
+    types = _column_types(layout, width, decimal_comma, keep)
 
     lines = records.lines[layout.start :]
     while records.is_blank(lines[-1]) or is_remark(records.cells(lines[-1]), len(layout.names)):
         lines.pop()
-    parser = _Parser(records.sep, numeric, decimal_comma)
     # Three attempts, each slower and more forgiving than the last. If the first can read every
     # number, each line is a full row, or is empty and passed over.
     with suppress(ValueError):
-        if any(numeric):
-            return parser.parse(lines, lines)
+        if set(types) != {object}:
+            return _Parser(records.sep, types, decimal_comma).parse(lines, lines)
+    parser = _Parser(
+        records.sep, [float if one is np.int64 else one for one in types], decimal_comma
+    )
     is_evened = _fewest_fields(layout, width) < width or records.has_blank(lines)
     if is_evened:
         lines = _even_rows(records, layout, width, fill)
@@ -84,17 +88,22 @@ def in_blocks(lines: list[str]) -> Iterator[list[str]]:
     return (lines[start : start + step] for start in range(0, len(lines), step))
 
 
-def _numeric_columns(layout: Layout, width: int, decimal_comma: bool, keep: set[int]) -> list[bool]:
-    """Return, for each column, whether the first rows hold only plain numbers and gaps."""
+def _column_types(layout: Layout, width: int, decimal_comma: bool, keep: set[int]) -> list[type]:
+    """Return, for each column, a type of number if its first rows hold only numbers and gaps."""
+    # Integers are quicker to read, but a matrix is quickest as a single block of floats.
+    tries_integers = _REFUSES_FRACTIONS and width <= SAMPLE_COLUMNS
     padded = [row[:width] + [""] * (width - len(row)) for row in layout.sample]
-    numeric = []
+    types: list[type] = []
     for position, cells in enumerate(zip(*padded, strict=True)):
         present = [cell for cell in cells if cell not in MISSING_FORMS]
         column = "\n".join([*present, ""])
         if decimal_comma:
             column = column.translate(_SWAP_MARKS)
-        numeric.append(position not in keep and _PLAIN_NUMBERS.fullmatch(column) is not None)
-    return numeric
+        if position in keep or not _PLAIN_NUMBERS.fullmatch(column):
+            types.append(object)
+        else:
+            types.append(np.int64 if tries_integers and all(map(str.isdecimal, cells)) else float)
+    return types
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,7 @@ class _Parser:
     """Converts cells with NumPy, whose numbers, unlike pandas', are right to the last digit."""
 
     sep: str
-    numeric: list[bool]  # for each column
+    types: list[type]  # for each column; `object` is text
     decimal_comma: bool
 
     def parse(
@@ -112,25 +121,19 @@ class _Parser:
         if self.decimal_comma:
             readable = (line.translate(_SWAP_MARKS) for line in readable)
         # Neighbouring columns of one kind make one field, so a matrix is read as a single block.
-        positions = range(len(self.numeric))
-        runs = [(kind, list(run)) for kind, run in groupby(positions, self.numeric.__getitem__)]
-        fields = [(str(run[0]), float if kind else object, (len(run),)) for kind, run in runs]
+        positions = range(len(self.types))
+        runs = [(kind, list(run)) for kind, run in groupby(positions, self.types.__getitem__)]
+        fields = [(str(run[0]), kind, (len(run),)) for kind, run in runs]
         converters: dict[int | str, Callable[[str], float]] | None = None
         if read is not None:
-            converters = {at: read for at in positions if self.numeric[at]}
+            converters = {at: read for at in positions if self.types[at] is float}
         cells = np.loadtxt(
-            filter(None, readable),  # with `max_rows`, NumPy warns of an empty line
-            fields,
-            comments=None,
-            delimiter=self.sep,
-            converters=converters,
-            ndmin=1,
-            max_rows=len(lines),  # so that the array is made once
+            readable, fields, comments=None, delimiter=self.sep, converters=converters, ndmin=1
         )
         grid = Grid(lines, self.sep, numbers={}, texts={})
-        for is_numeric, run in runs:
+        for kind, run in runs:
             columns = zip(run, _by_column(cells[str(run[0])]), strict=True)
-            (grid.numbers if is_numeric else grid.texts).update(columns)
+            (grid.texts if kind is object else grid.numbers).update(columns)
         if self.decimal_comma:  # the swap has changed the text too
             grid.texts.update(grid.as_typed(list(grid.texts)))
         return grid

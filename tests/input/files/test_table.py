@@ -455,3 +455,12 @@ def test_truth_values(read):
 def test_commas_in_text_survive_decimal_commas(read):
     table = read("t;note\n0,5;St. Mary, ward 2\n")
     assert table.iloc[0].tolist() == [0.5, "St. Mary, ward 2"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("1.5", 1.5), ("1e3", 1000), ("", np.nan), ("-7", -7), (str(2**53 + 1), 2**53 + 1)],
+)
+def test_a_late_cell_under_whole_numbers_keeps_its_value(cell, value):
+    table = sr.read_table(io.StringIO("id,days\n" + "a,12\n" * 100 + f"b,{cell}\n"))
+    np.testing.assert_equal(table["days"].tolist(), [12] * 100 + [value])
