@@ -5,6 +5,7 @@ import pytest
 import survroc as sr
 from survroc import batches
 from tests.definitions import close, quiet_roc, simulate
+from tests.test_batches import Terminal
 
 
 def fit(pbc, score="bilirubin", **options):
@@ -69,9 +70,11 @@ def test_cohorts_are_not(pbc, method):
     np.testing.assert_allclose(table["se"], roc.confidence_interval()["se"][:2] * 2**0.5, rtol=0.06)
 
 
-def test_a_long_run_shows_progress_and_a_short_one_none(pbc, capsys, monkeypatch):
+def test_a_long_run_shows_progress_and_a_short_one_none(pbc, monkeypatch):
+    terminal = Terminal()
+    monkeypatch.setattr("sys.stderr", terminal)
     fit(pbc).confidence_interval(n_resamples=10)
-    assert capsys.readouterr().err == ""
+    assert terminal.getvalue() == ""
     monkeypatch.setattr(batches, "_QUIET_SECONDS", 0)
     fit(pbc).confidence_interval(n_resamples=10)
-    assert "Bootstrap" in capsys.readouterr().err
+    assert "Bootstrap" in terminal.getvalue()
