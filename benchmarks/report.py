@@ -10,8 +10,8 @@ from measure import duration, python, seconds
 
 import survroc as sr
 
-HEADER = "Job | n = 500 | n = 5,000 | n = 100,000"
-SIZES = [500, 5_000, 100_000]
+HEADER = "Job | n = 500 | n = 5,000 | n = 20,000"
+SIZES = [500, 5_000, 20_000]
 COVARIATES = ["age", "stage"]
 
 
