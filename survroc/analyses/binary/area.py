@@ -51,7 +51,7 @@ def read_points(fpr: Column, tpr: Column) -> tuple[Floats, Floats]:
         raise ValueError("`fpr` and `tpr` need at least two points, and no missing values.")
     if x[0] > x[-1]:
         x, y = x[::-1], y[::-1]
-    if len(x) > 2 and np.isin(x, (0, 1)).all():
+    if len(x) > 2 and ((x == 0) | (x == 1)).all():
         # A curve with one control has such rates too, but it climbs all the way from 0 to 1.
         is_curve = _is_monotone(x) and _is_monotone(y) and {y[0], y[-1]} == {0, 1}
         if not is_curve:
@@ -64,7 +64,7 @@ def read_points(fpr: Column, tpr: Column) -> tuple[Floats, Floats]:
 
 def is_whole(fpr: Floats, tpr: Floats) -> bool:
     """Whether a curve runs from (0, 0) to (1, 1)."""
-    return np.allclose([fpr[0], tpr[0], fpr[-1], tpr[-1]], [0, 0, 1, 1], rtol=0, atol=_ROUNDING)
+    return all(abs(gap) <= _ROUNDING for gap in (fpr[0], tpr[0], fpr[-1] - 1, tpr[-1] - 1))
 
 
 def _check_rates(name: str, rates: Floats) -> None:

@@ -1,8 +1,9 @@
 """The mean of several ROC curves."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from survroc.plotting.roc import Line
 
 
-@runtime_checkable
 class HasCurve(Protocol):
     """A ROC curve with its own area: a `BinaryROC`, or what `SurvivalROC.curve` returns."""
 
@@ -177,8 +177,9 @@ def mean_roc(curves: Iterable[HasCurve | Sequence[Column]]) -> MeanROC:
 
 
 def _read_fold(curve: HasCurve | Sequence[Column]) -> _Fold:
-    if isinstance(curve, HasCurve):
-        return _Fold(curve.fpr, curve.tpr, curve.auc)
+    with suppress(AttributeError):
+        whole = cast(HasCurve, curve)
+        return _Fold(whole.fpr, whole.tpr, whole.auc)
     if not isinstance(curve, tuple | list) or len(curve) < 2:
         raise ValueError(
             f"Each curve must come from binary_roc or from .curve(horizon), or be a pair "

@@ -14,8 +14,9 @@ def same_subjects(ours: Classes, theirs: Classes) -> Ints:
     if len(theirs.is_positive) != len(in_step):
         raise _other_subjects()
     places: Ints
-    if not (ours.order.labelled and theirs.order.labelled):
-        # Without labels, the two must also have lost the same rows to missing values.
+    are_labelled = ours.order.labelled and theirs.order.labelled
+    if not are_labelled or ours.order.index.equals(theirs.order.index):
+        # To pair by position, the two must also have lost the same rows to missing values.
         is_same_size = len(ours.order.index) == len(theirs.order.index)
         all_rows = np.arange(len(ours.order.index))
         if is_same_size and not np.array_equal(all_rows[ours.rows], all_rows[theirs.rows]):

@@ -122,12 +122,14 @@ class Scoring:
         return f"risk score = {text}" + (f", where {'; '.join(legend)}" if legend else "")
 
     def _read_markers(self, table: pd.DataFrame) -> Floats:
-        markers = self.terms.markers
+        markers = self.terms.markers.tolist()
         columns = select_columns(
             table, [name if name in table.columns else str(name) for name in markers]
         )
-        is_plain = np.array([kind.kind != "O" for kind in columns.dtypes])
-        is_plain &= ~markers.isin(list(self.terms.levels))
+        kinds = zip(markers, columns.dtypes.to_numpy(), strict=True)
+        is_plain = np.array(
+            [kind.kind != "O" and name not in self.terms.levels for name, kind in kinds], dtype=bool
+        )
         if is_plain.all():
             return marker_matrix(columns)
         values = np.empty(columns.shape[::-1])
