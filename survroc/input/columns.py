@@ -226,8 +226,9 @@ def fetch_columns(
     has_own_index = table is not None and order.index is table.index
     if order.labelled:
         for key in outside if has_own_index else wanted:
-            columns[key] = columns[key].copy(deep=False)  # so that the caller's keeps its index
-            columns[key].index = order.index
+            if columns[key].index is not order.index:
+                columns[key] = columns[key].copy(deep=False)  # so that the caller's keeps its index
+                columns[key].index = order.index
     return columns, order
 
 

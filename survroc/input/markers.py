@@ -154,7 +154,7 @@ def select_columns(table: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame
             )
         for at in np.flatnonzero(found < 0):
             found[at] = find_column(table.columns, names[at], "markers")
-    return table.iloc[:, found]
+    return table.take(found, axis=1)
 
 
 def marker_columns(
