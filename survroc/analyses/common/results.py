@@ -18,8 +18,12 @@ class Tabular(Sealed, ABC):
     @abstractmethod
     def _caption(self) -> str: ...
 
+    def _shown(self) -> pd.DataFrame:
+        """Return the rows to show: all, unless there are too many to read."""
+        return self.summary()
+
     def __repr__(self) -> str:
-        return f"{self._caption()}\n{as_text(self.summary()).rstrip()}"
+        return f"{self._caption()}\n{as_text(self._shown()).rstrip()}"
 
     def _repr_html_(self) -> str:
-        return as_html(self.summary(), self._caption())
+        return as_html(self._shown(), self._caption())

@@ -1,6 +1,7 @@
 """Decision curves: the public function and its result."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -11,10 +12,13 @@ from survroc.analyses.common.results import Tabular
 from survroc.analyses.performance.decision_set import DecisionSet
 from survroc.analyses.performance.risks import read_risks
 from survroc.arguments import Column, Labels, Score, Table, Time, Times, TimeUnit, Values
+from survroc.arrays import Floats
 from survroc.input.cohort import read_cohort_and_horizons
 
 if TYPE_CHECKING:
     from survroc.arguments import Colors, Panels
+
+_MOST_SHOWN = 10  # thresholds of each curve, in a terminal or a notebook
 
 
 class DecisionCurve(Tabular):
@@ -96,7 +100,22 @@ class DecisionCurve(Tabular):
         return decision_figure(self._decisions, confidence if bands else None, look)
 
     def _caption(self) -> str:
-        return f"Decision curve{self._decisions.predictions.unit_remark}"
+        caption = f"Decision curve{self._decisions.predictions.unit_remark}"
+        shown, every = len(self._shown_thresholds), len(self._decisions.thresholds)
+        if shown < every:
+            caption += f"; {shown} of {every:,} thresholds, and summary() has all"
+        return caption
+
+    def _shown(self) -> pd.DataFrame:
+        summary = self.summary()
+        return summary[summary["threshold"].isin(self._shown_thresholds)]
+
+    @property
+    def _shown_thresholds(self) -> Floats:
+        """Evenly spaced ones: by default 0.1, 0.2, ..., 0.9."""
+        thresholds = self._decisions.thresholds
+        step = ceil(len(thresholds) / _MOST_SHOWN)
+        return thresholds[step - 1 :: step]
 
 
 @public

@@ -64,3 +64,20 @@ def test_a_threshold_whose_treated_are_lost_is_nan_with_a_note():
 def test_thresholds_must_be_probabilities(table, thresholds):
     with pytest.raises(ValueError, match="`thresholds` .*such as 0.2"):
         run(sr.decision_curve, table, thresholds=thresholds)
+
+
+def test_only_some_of_many_thresholds_are_shown(table):
+    result = run(sr.decision_curve, table, "tied15.5", "event", 15.5)
+    caption, header, *rows = repr(result).splitlines()
+    column = header.split().index("threshold")
+    assert [float(row.split()[column]) for row in rows] == [step / 10 for step in range(1, 10)]
+    assert "9 of 99 thresholds" in caption
+    assert result._repr_html_().count("<tr>") == 1 + 9
+    assert len(result.summary()) == 99
+
+
+def test_a_few_thresholds_are_all_shown(table):
+    result = run(sr.decision_curve, table, "tied15.5", "event", 15.5, thresholds=np.arange(10) / 20)
+    caption, _, *rows = repr(result).splitlines()
+    assert len(rows) == 10
+    assert "thresholds" not in caption
