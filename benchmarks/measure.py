@@ -65,7 +65,9 @@ def times_as_fast(ratio: float) -> str:
 
 
 def duration(time: float) -> str:
-    return f"{time * 1e3:.3g} ms" if time < 0.9995 else f"{time:.3g} s"
+    if time < 0.9995:
+        return f"{time * 1e3:.3g} ms"
+    return f"{time:.3g} s" if time < 100 else f"{time:,.0f} s"
 
 
 def size(megabytes: float) -> str:
