@@ -19,8 +19,8 @@ MANUAL = sorted(ROOT.glob("docs/*.md"))
 PAGES = [README, ROOT / "CHANGELOG.md", ROOT / "data/README.md", *MANUAL]
 RESULTS = [
     one
-    for one in map(vars(sr).get, sr.__all__)
-    if isinstance(one, type) and not issubclass(one, Exception)
+    for name in sr.__all__
+    if isinstance(one := getattr(sr, name), type) and not issubclass(one, Exception)
 ]
 
 

@@ -18,8 +18,6 @@ from survroc.cli.writing import draw_off_screen, input_paths
 from survroc.estimators.roc import ESTIMATORS
 from survroc.messages import quietly, warn
 from survroc.output.files import check_destination
-from survroc.reporting.files import check_folder, write_files
-from survroc.reporting.result import check_page_name, for_command
 
 
 class _Asked(TypedDict, total=False):
@@ -103,6 +101,10 @@ def report(
       survroc report risk.txt --time futime --event fustat --score riskScore \\
           --time-unit days --covariate age --covariate stage -o report.html
     """
+    # Here, so that the other commands need not load every analysis.
+    from survroc.reporting.files import check_folder, write_files
+    from survroc.reporting.result import check_page_name, for_command
+
     if "output" in writing:
         check_destination(writing["output"], input_paths(file))
         check_page_name(writing["output"])

@@ -5,7 +5,7 @@ from typing import cast
 
 import pandas as pd
 
-from survroc.analyses.roc import survival_roc
+from survroc.analyses.roc.analysis import survival_roc
 from survroc.analyses.roc.method import MethodName
 from survroc.arguments import Times, TimeUnit
 from survroc.arrays import COMPETING, EVENT

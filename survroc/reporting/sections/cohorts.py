@@ -1,6 +1,6 @@
 """Who the patients are."""
 
-from survroc.analyses.groups import describe_patients
+from survroc.analyses.groups.patients import describe_patients
 from survroc.arrays import COMPETING, EVENT
 from survroc.messages import counted
 from survroc.reporting.patients import Patients

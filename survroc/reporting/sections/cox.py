@@ -5,7 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from survroc.analyses.cox import CoxModel, cox_model
+from survroc.analyses.cox.analysis import cox_model
+from survroc.analyses.cox.model import CoxModel
 from survroc.arrays import EVENT
 from survroc.output.estimates import p_clause, p_text
 from survroc.reporting.patients import Patients

@@ -6,9 +6,10 @@ from functools import partial
 
 import pandas as pd
 
-from survroc.analyses.performance import concordance
-from survroc.analyses.roc import SurvivalROC, survival_roc
+from survroc.analyses.performance.concordance import concordance
+from survroc.analyses.roc.analysis import survival_roc
 from survroc.analyses.roc.method import MethodName, OptionValue
+from survroc.analyses.roc.result import SurvivalROC
 from survroc.arguments import Times
 from survroc.input.numbers import is_mostly_text
 from survroc.output.estimates import p_text

@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from survroc.analyses.groups import RiskGroups, risk_groups
+from survroc.analyses.groups.analysis import risk_groups
+from survroc.analyses.groups.result import RiskGroups
 from survroc.messages import listing
 from survroc.output.estimates import p_clause, p_text
 from survroc.reporting.patients import Patients

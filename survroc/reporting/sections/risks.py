@@ -4,7 +4,9 @@ from typing import TypedDict
 
 import pandas as pd
 
-from survroc.analyses.performance import brier_score, calibration, decision_curve
+from survroc.analyses.performance.brier import brier_score
+from survroc.analyses.performance.calibration import calibration
+from survroc.analyses.performance.decision import decision_curve
 from survroc.arguments import Column, Score, Table, Time, Times, TimeUnit, Values
 from survroc.input.horizons import Horizons
 from survroc.reporting.references import Reference
