@@ -172,14 +172,15 @@ def mean_roc(curves: Iterable[HasCurve | Sequence[Column]]) -> MeanROC:
         auc=float(aucs.mean()),
         auc_sd=float(aucs.std(ddof=1)),
         fold_aucs=aucs,
-        _folds=[(fold.fpr.copy(), fold.tpr.copy()) for fold in folds],
+        _folds=[(fold.fpr, fold.tpr) for fold in folds],
     )
 
 
 def _read_fold(curve: HasCurve | Sequence[Column]) -> _Fold:
+    """Return a curve with copies of its points, which the caller can then no longer change."""
     with suppress(AttributeError):
         whole = cast(HasCurve, curve)
-        return _Fold(whole.fpr, whole.tpr, whole.auc)
+        return _Fold(np.array(whole.fpr), np.array(whole.tpr), whole.auc)
     if not isinstance(curve, tuple | list) or len(curve) < 2:
         raise ValueError(
             f"Each curve must come from binary_roc or from .curve(horizon), or be a pair "
@@ -188,4 +189,4 @@ def _read_fold(curve: HasCurve | Sequence[Column]) -> _Fold:
     fpr, tpr = read_points(curve[0], curve[1])
     if not is_whole(fpr, tpr):
         raise ValueError("Each (fpr, tpr) must run from (0, 0) to (1, 1); add the missing ends.")
-    return _Fold(fpr, tpr, float(np.trapezoid(tpr, fpr).clip(0, 1)))
+    return _Fold(fpr.copy(), tpr.copy(), float(np.trapezoid(tpr, fpr).clip(0, 1)))
