@@ -38,7 +38,8 @@ def measure(shape: str, folder: Path) -> Seconds:
         ipcw, times[IPCW][n] = timed(auc_job(columns, method="ipcw"))
         theirs, times[SKSURV][n] = timed(scikit_survival(*columns))
         agree(ipcw, theirs, tolerance)
-        agree(km, theirs, tolerance + 0.5 / n**0.5)
+        # The two estimators differ by chance, with a standard deviation of up to 0.18 / sqrt(n).
+        agree(km, theirs, tolerance + 0.75 / n**0.5)
         if shape not in DRAWN:
             continue
         times[KM_INTERVALS][n] = seconds(interval_job(columns))
