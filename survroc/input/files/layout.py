@@ -83,11 +83,20 @@ def find_layout(records: Records, header: int | None) -> Layout:
         _refuse_numbers_as_names(names, records.line_number(names_at))
     below = [index for index in rows if index > names_at and not is_remark(rows[index], len(names))]
     below = below[count_extra_header_rows([rows[index] for index in below[:2]]) :]
+    sample = [rows[index] for index in below]
+    above = [row for index, row in rows.items() if index < names_at]
+    widths = {len(names), *(_usual_width(part) for part in (above, sample) if part)}
+    records.refuse_swallowed_rows(names_at, widths - {1} or widths)
+    if not below and records.quoted_breaks:
+        raise ValueError(
+            f"there are no rows under the header, on line {records.line_number(names_at)}. "
+            'Check that no stray quotation mark (") joins the lines.'
+        )
     if not below:
         raise ValueError(
             "there is a header line but no rows under it. Check that the file is whole."
         )
-    return Layout(names_at, below[0], names, [rows[index] for index in below])
+    return Layout(names_at, below[0], names, sample)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -70,7 +70,8 @@ class Records:
         if not self.quoted_breaks or (self.quoted_names and header == 0):
             return
         for index, line in enumerate(self.lines):
-            if index <= header or _BREAK not in line:
+            # Below the first line, joined rows can also have been taken for the header.
+            if index < max(header, 1) or _BREAK not in line:
                 continue
             parts = line.replace(_SEPARATOR, self.sep).split(_BREAK)
             full_rows = all(part.count(self.sep) + 1 in widths for part in (parts[0], parts[-1]))
@@ -151,8 +152,10 @@ def _starts_cell(text: str, position: int, edges: str) -> bool:
 
 def _is_between_dittos(content: str, edges: str) -> bool:
     """Whether the two marks around this text each stand alone in a cell."""
-    # Within one line, a cell can start and end with a comma, but not with a tab.
-    if not any(edge in content for edge in edges) or ("\n" not in content and edges != "\t"):
+    # A cell can start and end with a comma, so such marks stay in doubt; nobody types a tab in one.
+    if "\t" not in edges or not any(edge in content for edge in edges):
+        return False
+    if " " in edges and "\n" not in content:
         return False
     inner = content if " " in edges else content.strip(" ")
     return inner[0] in edges + "\n" and inner[-1] in edges + "\n"

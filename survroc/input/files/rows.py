@@ -53,7 +53,6 @@ def read_grid(
     """Cut the rows into columns of numbers and of text. Those in `keep` are text."""
     # R leaves out the name above its row names, so rows can have one field more than the header.
     width = max(len(layout.names), min(layout.width, len(layout.names) + 1))
-    records.refuse_swallowed_rows(layout.header, {layout.width, len(layout.names)})
     decimal_comma = decimal == "," and records.sep not in ",."
     types = _column_types(layout, width, decimal_comma, keep)
 

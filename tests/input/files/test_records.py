@@ -27,6 +27,15 @@ def test_marks_that_could_join_rows_are_named_by_their_lines(read, sep):
         read(text)
 
 
+def test_lone_marks_between_commas_could_be_one_cell_and_are_named(read):
+    with pytest.raises(ValueError, match="on line 2 is closed only on line 4"):
+        read('t,note,s\n1,",0\n2,x,1\n3,",0\n4,y,1\n')
+    with pytest.raises(ValueError, match="on line 2 is closed only on line 4"):
+        read('a,n,b\n",0,"about\n",1,"\n",2,"\n')
+    with pytest.raises(ValueError, match=r"on line 2\. Check that no stray quotation mark"):
+        read('n,a,b\n0, " ,""\n1,"","\n')
+
+
 def test_a_wrapped_name_after_an_empty_one_adds_no_row(read):
     table = read(',"Survival\ntime",c\nA,1,2\nB,3,4\n')
     assert table.to_dict("list") == {"Survival\ntime": [1, 3], "c": [2, 4]}
