@@ -55,6 +55,7 @@ def find_separator(text: str, header: int | None) -> str:
     candidates = [sep for sep in SEPARATORS.values() if sep in unquoted]
     if len(candidates) < 2:
         return candidates[0] if candidates else ","
+    first_line = head.partition("\n")[0]
     merits = {}
     has_fit = False
     for sep in candidates:
@@ -67,6 +68,9 @@ def find_separator(text: str, header: int | None) -> str:
         merits[sep] = (width > 1, sum(map(_count_numbers, even)), len(even))
         # Tabs are never there by chance, so two even rows are enough.
         if width > 1 and len(even) >= (2 if sep == "\t" else len(rows)):
+            has_fit = True
+        # Nor are blanks the separator if only this one splits the first line.
+        if sep in first_line and " " not in first_line:
             has_fit = True
     return max(merits, key=lambda sep: merits[sep])
 
@@ -87,11 +91,6 @@ def find_layout(records: Records, header: int | None) -> Layout:
     above = [row for index, row in rows.items() if index < names_at]
     widths = {len(names), *(_usual_width(part) for part in (above, sample) if part)}
     records.refuse_swallowed_rows(names_at, widths - {1} or widths)
-    if not below and records.quoted_breaks:
-        raise ValueError(
-            f"there are no rows under the header, on line {records.line_number(names_at)}. "
-            'Check that no stray quotation mark (") joins the lines.'
-        )
     if not below:
         raise ValueError(
             "there is a header line but no rows under it. Check that the file is whole."

@@ -32,7 +32,7 @@ def test_lone_marks_between_commas_could_be_one_cell_and_are_named(read):
         read('t,note,s\n1,",0\n2,x,1\n3,",0\n4,y,1\n')
     with pytest.raises(ValueError, match="on line 2 is closed only on line 4"):
         read('a,n,b\n",0,"about\n",1,"\n",2,"\n')
-    with pytest.raises(ValueError, match=r"on line 2\. Check that no stray quotation mark"):
+    with pytest.raises(ValueError, match="on line 2 is closed only on line 3"):
         read('n,a,b\n0, " ,""\n1,"","\n')
 
 
