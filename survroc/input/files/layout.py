@@ -91,6 +91,11 @@ def find_layout(records: Records, header: int | None) -> Layout:
     above = [row for index, row in rows.items() if index < names_at]
     widths = {len(names), *(_usual_width(part) for part in (above, sample) if part)}
     records.refuse_swallowed_rows(names_at, widths - {1} or widths)
+    if not below and records.quoted_breaks:
+        raise ValueError(
+            f"there are no rows under the header, on line {records.line_number(names_at)}. "
+            'Check that no stray quotation mark (") joins the lines.'
+        )
     if not below:
         raise ValueError(
             "there is a header line but no rows under it. Check that the file is whole."

@@ -36,6 +36,11 @@ def test_lone_marks_between_commas_could_be_one_cell_and_are_named(read):
         read('n,a,b\n0, " ,""\n1,"","\n')
 
 
+def test_marks_that_leave_no_row_are_blamed(read):
+    with pytest.raises(ValueError, match="no stray quotation mark"):
+        read('n,a,b\n0,"","\n1,",""\n2,","about\n3,","\n4,","\n5,","\n')
+
+
 def test_a_wrapped_name_after_an_empty_one_adds_no_row(read):
     table = read(',"Survival\ntime",c\nA,1,2\nB,3,4\n')
     assert table.to_dict("list") == {"Survival\ntime": [1, 3], "c": [2, 4]}
