@@ -4,7 +4,13 @@ from itertools import combinations
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 from matplotlib.text import Text
+
+# Without a Chinese font such labels are boxes, which take up room all the same.
+with_or_without_chinese_font = pytest.mark.filterwarnings(
+    "ignore:No Chinese font is installed", "ignore:Glyph .* missing from"
+)
 
 
 def drawn_texts(figure):

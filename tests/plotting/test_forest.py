@@ -6,7 +6,9 @@ from numpy.testing import assert_allclose
 
 import survroc as sr
 from survroc.output.estimates import p_text, ratio_text
-from tests.plotting.checks import assert_fit_to_print, drawn_texts
+from tests.plotting.checks import assert_fit_to_print, drawn_texts, with_or_without_chinese_font
+
+pytestmark = with_or_without_chinese_font
 
 NAN = np.nan
 WILD = pd.DataFrame(

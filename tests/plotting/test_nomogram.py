@@ -6,7 +6,9 @@ from matplotlib.colors import to_hex
 from numpy.testing import assert_allclose
 
 import survroc as sr
-from tests.plotting.checks import assert_fit_to_print
+from tests.plotting.checks import assert_fit_to_print, with_or_without_chinese_font
+
+pytestmark = with_or_without_chinese_font
 
 TERMS = ["age", "sex", "bilirubin", "albumin", "stage"]
 
