@@ -4,7 +4,6 @@ An `Encoding` holds only names and text, so it can be written to a file and appl
 table, whatever that table's own categories are.
 """
 
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,7 +14,8 @@ from survroc.arguments import Table
 from survroc.arrays import Floats, Ints
 from survroc.input.columns import as_frame, describe_cell, find_column
 from survroc.input.labels import to_groups
-from survroc.input.numbers import is_mostly_text, read_number, to_numbers
+from survroc.input.numbers import is_mostly_text, to_numbers
+from survroc.input.scores import natural_order, plain_form
 from survroc.input.spelling import folded, tidy
 from survroc.messages import counted, listing, quoted, warn
 
@@ -161,7 +161,7 @@ def read_covariate(column: pd.Series, reference: object = None) -> tuple[Term, F
         _, categories = to_groups(pd.Series(column.dtype.categories, name=column.name))
         levels = list(dict.fromkeys(map(level_text, categories)))
     else:
-        levels.sort(key=_natural_order)
+        levels.sort(key=lambda level: (natural_order(_meaning(level)), level))
     position = 0 if reference is None else _find_level(reference, levels)
     if position is None:
         raise ValueError(
@@ -215,10 +215,8 @@ def level_text(value: object) -> str:
 
 def _meaning(text: str) -> float | str:
     """Return what a level means after a trip through a file: "TRUE", "1" and "1.0" are one."""
-    number = read_number(text, ".")
-    if number is None or np.isnan(number):
-        return _TRUTH.get(folded(text), folded(text))
-    return number
+    form = plain_form(text)
+    return _TRUTH.get(form, form) if isinstance(form, str) else form
 
 
 def _find_level(value: object, levels: Sequence[str]) -> int | None:
@@ -228,12 +226,3 @@ def _find_level(value: object, levels: Sequence[str]) -> int | None:
         return levels.index(text)
     alike = [at for at, level in enumerate(levels) if _meaning(level) == _meaning(text)]
     return alike[0] if len(alike) == 1 else None
-
-
-def _natural_order(level: str) -> tuple[float, list[str | int], str]:
-    """Sort numbers by value, and text with "T2" before "T10"."""
-    meaning = _meaning(level)
-    if isinstance(meaning, float):
-        return meaning, [], level
-    parts = re.split("([0-9]+)", meaning)
-    return np.inf, [int(part) if at % 2 else part for at, part in enumerate(parts)], level

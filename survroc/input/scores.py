@@ -78,7 +78,7 @@ def to_categories(column: pd.Series) -> tuple[Floats, Levels]:
     codes, names = to_groups(column)
     order = list(range(len(names)))
     if not isinstance(column.dtype, pd.CategoricalDtype):
-        order.sort(key=lambda code: _natural_order(names[code]))
+        order.sort(key=lambda code: natural_order(names[code]))
     numbers = np.argsort(order) + 1.0
     return np.append(numbers, np.nan)[codes], Levels(tuple(names[code] for code in order))
 
@@ -86,19 +86,19 @@ def to_categories(column: pd.Series) -> tuple[Floats, Levels]:
 def in_order(column: pd.Series, levels: Sequence[str]) -> pd.Series:
     """Return a column as ordered categories, from their names as typed, low risk first."""
     codes, names = to_groups(column)
-    places = {_spelling(level): place for place, level in enumerate(levels)}
+    places = {plain_form(level): place for place, level in enumerate(levels)}
     if len(places) < max(len(levels), 2):
         raise ValueError(
             f"`levels` must name two or more categories, each once, not {listing(levels)}."
         )
     for code, name in enumerate(names):
-        if _spelling(name) not in places:
+        if plain_form(name) not in places:
             raise ValueError(
                 f"{describe_cell(column, int(np.argmax(codes == code)))}, which is not among "
                 f"`levels`. List all of {listing(map(quoted, names), 20)}, from low to high risk, "
                 "or leave such cells empty."
             )
-    new_codes = np.array([*(places[_spelling(name)] for name in names), ABSENT])[codes]
+    new_codes = np.array([*(places[plain_form(name)] for name in names), ABSENT])[codes]
     ordered = pd.Categorical.from_codes(new_codes, pd.Index(levels), ordered=True)
     return pd.Series(ordered, column.index, name=column.name)
 
@@ -106,7 +106,7 @@ def in_order(column: pd.Series, levels: Sequence[str]) -> pd.Series:
 def needs_order(column: pd.Series, on_command_line: str = "") -> UnorderedError:
     """Return the error for categories that were given where numbers are needed."""
     present = [value for value in column.dropna().unique() if folded(value) not in MISSING]
-    names = sorted(present, key=_natural_order)
+    names = sorted(present, key=natural_order)
     if len(names) > 12:
         names = [*names[:3], "..."]
     name = quoted(column.name)
@@ -119,15 +119,15 @@ def needs_order(column: pd.Series, on_command_line: str = "") -> UnorderedError:
     )
 
 
-def _spelling(name: Hashable) -> float | str:
+def plain_form(name: Hashable) -> float | str:
     """Return the form in which "g1" is "G1", and "2" is 2.0."""
     number = read_number(name, ".")
     return folded(name) if number is None or np.isnan(number) else number
 
 
-def _natural_order(name: Hashable) -> tuple[float, list[str]]:
+def natural_order(name: Hashable) -> tuple[float, list[str]]:
     """Sort numbers by size, and "T2" before "T10"."""
-    spelling = _spelling(name)
+    spelling = plain_form(name)
     if not isinstance(spelling, str):
         return spelling, []
     return np.inf, [
