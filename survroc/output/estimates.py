@@ -1,9 +1,16 @@
-"""Hazard ratios and p-values as a paper prints them."""
+"""Estimates, hazard ratios and p-values as a paper prints them."""
 
 import math
 
 _SMALLEST_P = 0.001
 _EXTREME = 1000  # a ratio beyond this, or its inverse, is printed as a bound
+
+
+def estimate_text(estimate: float, low: float, high: float, digits: int = 3) -> str:
+    """Return "0.918 (0.864-0.952)", with "to" where a dash could be taken for a minus."""
+    between = " to " if low < 0 else "\N{EN DASH}"
+    text = f"{estimate:.{digits}f} ({low:.{digits}f}{between}{high:.{digits}f})"
+    return text.replace("-", "\N{MINUS SIGN}")
 
 
 def ratio_text(ratio: float, low: float, high: float) -> str:

@@ -13,6 +13,7 @@ from matplotlib.typing import ColorType
 
 from survroc.arguments import Panels
 from survroc.arrays import Floats
+from survroc.output.estimates import estimate_text
 from survroc.plotting import style
 from survroc.plotting.panels import along, draw_panels, footnote, message, place_legend
 
@@ -60,7 +61,7 @@ def entry(
     text = f"{name}: AUC {auc:.3f}"
     if interval is not None:
         low, high = interval
-        text += f" ({low:.3f}\N{EN DASH}{high:.3f})"
+        text = f"{name}: AUC {estimate_text(auc, low, high)}"
     if isinstance(cutoff, Real):
         rounded = float(f"{float(cutoff):.4g}")
         text += f", cutoff {rounded:g}"  # 12350, where .4g alone gives 1.235e+04

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 import pandas as pd
 
 from survroc.input.horizons import Horizons
-from survroc.output.estimates import ratio_text
+from survroc.output.estimates import estimate_text, ratio_text
 
 DASH = "\N{EN DASH}"
 Columns = dict[str, Iterable[object]]
@@ -19,11 +19,10 @@ def share(value: float) -> str:
 
 
 def with_limits(value: float, low: float, high: float) -> str:
-    """Write an estimate and its interval; with "to" where a dash could be taken for a minus."""
+    """Write an estimate and its interval, or as much of them as is known."""
     if math.isnan(value) or math.isnan(low):
         return share(value)
-    between = " to " if low < 0 else DASH
-    return f"{share(value)} ({share(low)}{between}{share(high)})"
+    return estimate_text(value, low, high)
 
 
 def ratio(value: float, low: float, high: float) -> str:

@@ -15,7 +15,7 @@ from survroc.arguments import Colors, Labels
 from survroc.arrays import CENSORED, COMPETING, EVENT, Floats
 from survroc.input.markers import Markers
 from survroc.messages import quoted
-from survroc.output.estimates import p_clause, ratio_text
+from survroc.output.estimates import estimate_text, p_clause, ratio_text
 from survroc.plotting import style
 from survroc.plotting.scores import AxisLabels, Dots, HeatMap, Ranked
 from survroc.plotting.survival import Curve, Panel, TimeAxis
@@ -151,9 +151,7 @@ def _statistics(grouping: Grouping, comparison: Comparison, looks: dict[int, Loo
         lines.insert(0, "Cause-specific test and HR:")
     c_index = comparison.c_index
     if not np.isnan(c_index.value):
-        lines.append(
-            f"C-index {c_index.value:.3f} ({c_index.low:.3f}\N{EN DASH}{c_index.high:.3f})"
-        )
+        lines.append(f"C-index {estimate_text(c_index.value, c_index.low, c_index.high)}")
     return lines
 
 

@@ -15,6 +15,7 @@ from survroc.analyses.performance.predictions import PredictionSet, observed_by
 from survroc.arguments import Colors, Labels, Panels
 from survroc.arrays import Floats
 from survroc.input.horizons import PER_YEAR, time_axis_label
+from survroc.output.estimates import estimate_text
 from survroc.plotting.style import GREY
 from survroc.plotting.trend import Panel, Trend, draw_trends
 
@@ -42,9 +43,7 @@ class Look(NamedTuple):
 
 def with_limits(estimate: float, low: float, high: float, digits: int) -> str:
     """Return "0.65 (0.62-0.68)", which a legend does not break."""
-    dash = "\N{EN DASH}" if low >= 0 else "\u00a0to\u00a0"
-    text = f"{estimate:.{digits}f}\u00a0({low:.{digits}f}{dash}{high:.{digits}f})"
-    return text.replace("-", "\N{MINUS SIGN}")
+    return estimate_text(estimate, low, high, digits).replace(" ", "\u00a0")
 
 
 def not_estimable(labels: Iterable[str]) -> str:
